@@ -1,0 +1,1 @@
+"""The bundled digits; installed as `digitpad.data`."""

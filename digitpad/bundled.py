@@ -1,0 +1,80 @@
+"""The sets of digits that come with digitpad. Each is loaded or made once, when first used."""
+
+import tomllib
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from importlib.resources import files
+from threading import RLock
+
+import numpy as np
+
+from digitpad.digits import NOT_A_DIGIT, SYMBOLS, DigitSet
+from digitpad.ink import styles
+from digitpad.ink.lines import Array
+
+
+def _mnist(part: str, name: str) -> DigitSet:
+    with files("digitpad.data").joinpath("mnist.npz").open("rb") as file, np.load(file) as arrays:
+        return DigitSet(name, arrays[f"{part}_images"], arrays[f"{part}_labels"])
+
+
+def _all_mnist() -> DigitSet:
+    parts = [load(f"mnist-{part}") for part in ("train", "validation", "test")]
+    return replace(DigitSet.joined(parts), name="all of MNIST")
+
+
+def _course() -> DigitSet:
+    """Exactly the digits of the course's ex3data1.mat: MNIST's first 500 of each."""
+    mnist = load("mnist-train")
+    rows = [np.flatnonzero(mnist.labels == digit)[:500] for digit in range(10)]
+    return mnist.take(np.concatenate(rows), "the course's digits")
+
+
+def write_styles(label: int, count: int, unsteadiness: float, rng: np.random.Generator) -> Array:
+    """About `count` centre lines for a label, shared equally among its styles."""
+    own = _styles()[SYMBOLS[label]].values()
+    return np.concatenate([styles.write(s, count // len(own), unsteadiness, rng) for s in own])
+
+
+@cache
+def _styles() -> dict[str, dict[str, list[str]]]:
+    return tomllib.loads(files("digitpad.resources").joinpath("styles.toml").read_text("utf-8"))
+
+
+def written(count: int, seed: int = 0) -> DigitSet:
+    """About `count` digits in the styles of styles.toml."""
+    rng = np.random.default_rng(seed)
+    lines = [write_styles(digit, count // 10, 4.2, rng) for digit in range(10)]
+    labels = np.repeat(np.arange(10, dtype=np.int8), [len(part) for part in lines])
+    return DigitSet("written styles", np.concatenate(lines), labels)
+
+
+def scribbled(count: int, seed: int = 0) -> DigitSet:
+    """About `count` drawings that are not digits: simple shapes, and a pen's wanderings."""
+    rng = np.random.default_rng(seed)
+    wanderings = [styles.scribble(turns, count // 12, rng) for turns in range(8, 24, 2)]
+    lines = np.concatenate([write_styles(NOT_A_DIGIT, count // 3, 6, rng), *wanderings])
+    return DigitSet("scribbles", lines, np.full(len(lines), NOT_A_DIGIT, np.int8))
+
+
+_MAKERS: dict[str, Callable[[], DigitSet]] = {
+    "course": _course,
+    "mnist-train": lambda: _mnist("train", "MNIST training"),
+    "mnist-validation": lambda: _mnist("validation", "MNIST validation"),
+    "mnist-test": lambda: _mnist("test", "MNIST test"),
+    "mnist": _all_mnist,
+    "styles": lambda: written(20_000),
+    "scribbles": lambda: scribbled(6_000),
+}
+NAMES = tuple(_MAKERS)
+
+_loaded: dict[str, DigitSet] = {}
+_locks = {name: RLock() for name in NAMES}
+
+
+def load(name: str) -> DigitSet:
+    with _locks[name]:  # two jobs that want the same set must not both make it
+        if name not in _loaded:
+            _loaded[name] = replace(_MAKERS[name](), source=name)
+        return _loaded[name]

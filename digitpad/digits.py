@@ -1,0 +1,119 @@
+"""A set of digits with their labels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from digitpad import progress
+from digitpad.errors import BadInput
+from digitpad.ink import scans
+from digitpad.ink.lines import POINTS, Array, Strokes, are_lines, from_strokes
+from digitpad.ink.preparation import centre_lines, prepare
+
+NOT_A_DIGIT = 10
+UNLABELLED = -1
+SYMBOLS = "0123456789?"  # how each label is written
+
+CHUNK = 256  # digits prepared at a time: few enough to stay in the processor's cache
+
+
+def targets(labels: Array, dtype: type = np.float32) -> Array:
+    """The wanted outputs y: a 1 for the true digit, and ten zeros for what is not a digit."""
+    return np.eye(11, 10, dtype=dtype)[labels]
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    strokes: Strokes
+    label: int = UNLABELLED
+    writer: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class DigitSet:
+    name: str
+    examples: Array = field(repr=False)  # scans or centre lines; see `digitpad.ink`
+    labels: Array = field(repr=False)
+    notes: tuple[str, ...] = ()  # what was skipped or put right while it was read
+    source: str = ""  # the path or bundled name that opens it again
+    _kept: dict[str, Array] = field(default_factory=dict, init=False, repr=False)
+
+    @classmethod
+    def from_drawings(cls, name: str, drawings: Sequence[Drawing]) -> "DigitSet":
+        lines = np.array([from_strokes(drawing.strokes) for drawing in drawings], np.float32)
+        labels = np.array([drawing.label for drawing in drawings], np.int8)
+        return cls(name, lines.reshape(-1, 2, POINTS), labels)
+
+    @classmethod
+    def joined(cls, sets: Sequence["DigitSet"]) -> "DigitSet":
+        """Several sets as one. Sets of different kinds meet as centre lines."""
+        is_one_kind = len({(s.examples.shape[1:], s.examples.dtype) for s in sets}) == 1
+        examples = [s.examples if is_one_kind else s.lines(np.arange(len(s))) for s in sets]
+        labels = np.concatenate([s.labels for s in sets])
+        return cls(" + ".join(s.name for s in sets), np.concatenate(examples), labels)
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @property
+    def is_labelled(self) -> bool:
+        return bool(np.all(self.labels != UNLABELLED))
+
+    @property
+    def counts(self) -> Array:
+        """How many there are of each label, in the order of `SYMBOLS`."""
+        return np.bincount(self.labels[self.labels != UNLABELLED], minlength=len(SYMBOLS))
+
+    def require_labels(self) -> None:
+        if not self.is_labelled:
+            raise BadInput(f"{self.name} lacks labels, so it can only be read.")
+
+    def take(self, rows: Array | slice, name: str | None = None) -> "DigitSet":
+        return DigitSet(name or self.name, self.examples[rows], self.labels[rows])
+
+    def transposed(self) -> "DigitSet":
+        examples = self.examples
+        return replace(self, examples=examples[:, ::-1] if are_lines(examples) else examples.mT)
+
+    def inverted(self) -> "DigitSet":
+        if are_lines(self.examples):
+            return self
+        return replace(self, examples=scans.inverted(self.examples))
+
+    def split(self, seed: int, share: float = 0.15) -> tuple["DigitSet", "DigitSet"]:
+        """A part to train on, and a held-out part with the same share of each label."""
+        order = np.random.default_rng(seed).permutation(len(self))
+        held = np.zeros(len(self), bool)
+        for label, count in enumerate(self.counts):
+            if count > 1:
+                held[order[self.labels[order] == label][: max(1, round(share * count))]] = True
+        return self.take(~held), self.take(held, f"held out of {self.name}")
+
+    def inputs(self, preparation: str) -> Array:
+        """All the digits as rows of 400, in float32. They are kept for the next call."""
+        if preparation not in self._kept:
+            x = np.empty((len(self), 400), np.float32)
+            for rows in progress.chunks(len(self), CHUNK):
+                x[rows] = prepare(self.examples[rows], preparation)
+            self._kept[preparation] = x
+        return self._kept[preparation]
+
+    def exact_inputs(self, rows: slice, preparation: str) -> Array:
+        """Some digits as rows of 400, in float64."""
+        # The pad's preparation works in float32, so there the kept copy is exact.
+        if preparation == "pad" and preparation in self._kept:
+            return self._kept[preparation][rows].astype(np.float64)
+        return prepare(self.examples[rows], preparation).astype(np.float64, copy=False)
+
+    def lines(self, rows: Array) -> Array:
+        """The centre lines of some digits. Each scan is thinned when it is first asked for."""
+        if are_lines(self.examples):
+            return self.examples[rows]
+        if "lines" not in self._kept:
+            self._kept["lines"] = np.full((len(self), 2, POINTS), 255, np.uint8)
+        lines = self._kept["lines"]
+        new = np.unique(rows[lines[rows, -1, -1] == 255])
+        for chunk in progress.chunks(len(new), 2 * CHUNK):
+            lines[new[chunk]] = centre_lines(self.examples[new[chunk]])
+        return lines[rows].astype(np.float32)

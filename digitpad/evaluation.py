@@ -1,0 +1,57 @@
+"""How well a model does on a set of digits."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from digitpad import network, progress
+from digitpad.digits import CHUNK, NOT_A_DIGIT, DigitSet, targets
+from digitpad.ink.lines import Array
+from digitpad.model import Model
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    name: str
+    count: int
+    accuracy: float
+    cost: float
+    refused: float  # the share that the model calls "not a digit"
+    confusion: Array = field(repr=False)  # 10x10: true digit down, best guess across
+
+
+def are_right(outputs: Array, labels: Array, threshold: float) -> Array:
+    """A digit is right by best guess; what is not a digit is right if it is refused."""
+    right = outputs.argmax(1) == labels
+    others = labels == NOT_A_DIGIT
+    right[others] = outputs[others].max(1) < threshold
+    return right
+
+
+def confusion(outputs: Array, labels: Array) -> Array:
+    digits = labels != NOT_A_DIGIT
+    cells = labels[digits].astype(int) * 10 + outputs[digits].argmax(1)
+    return np.bincount(cells, minlength=100).reshape(10, 10)
+
+
+def sums(model: Model, digits: DigitSet) -> Array:
+    """The outputs' sums z for a whole set, in float64, with few digits prepared at a time."""
+    z = np.empty((len(digits), 10))
+    for rows in progress.chunks(len(digits), CHUNK):
+        _, z[rows] = network.forward(model.thetas, digits.exact_inputs(rows, model.preparation))
+    return z
+
+
+def evaluate(model: Model, digits: DigitSet, lam: float = 0.0) -> Evaluation:
+    digits.require_labels()
+    z = sums(model, digits)
+    h = network.sigmoid(z)
+    misfit = network.misfit(z, h, targets(digits.labels, np.float64))
+    return Evaluation(
+        digits.name,
+        len(digits),
+        float(are_right(h, digits.labels, model.threshold).mean()),
+        misfit + network.penalty(model.thetas, lam, len(digits)),
+        float(np.mean(h.max(1) < model.threshold)),
+        confusion(h, digits.labels),
+    )

@@ -1,0 +1,98 @@
+"""From a digit to the 400 inputs. A model names the preparation that it was trained with.
+
+"course" shrinks a scan, and makes anything else look like a scan of MNIST first.
+"pad" removes all it can of how a digit was drawn (pen, size, place, slant, proportions),
+so that 25 hidden units are left with the question of which digit it is.
+"""
+
+import numpy as np
+
+from digitpad.ink import scans, thinning
+from digitpad.ink.lines import Array, are_lines
+
+NAMES = ("pad", "course")
+
+# How much a dot lights each of 20 pixels in a line, for every 64th of a pixel it may lie at.
+# The far tail is cut off: numbers very near zero are slow to multiply.
+_DISTANCE = np.linspace(-12, 12, 24 * 64 + 1)[:, None] - (np.arange(20) - 9.5)
+_GLOW = np.exp(-0.5 * (_DISTANCE / 0.9) ** 2).round(5).astype(np.float32)
+_BANDS = np.array([[-1.3], [0], [1.3]], np.float32)
+
+
+def prepare(digits: Array, name: str) -> Array:
+    """The network's inputs, (n, 400), for a batch of scans or lines."""
+    if name == "course":
+        images = scans.shrink(scans.from_lines(digits) if are_lines(digits) else digits)
+    else:
+        images = draw(even_out(straighten(centre_lines(digits))))
+    return images.reshape(len(digits), 400)
+
+
+def centre_lines(digits: Array) -> Array:
+    return digits if are_lines(digits) else thinning.from_scans(digits)
+
+
+def steps(digit: Array, name: str) -> list[tuple[str, Array]]:
+    """One digit on its way to 20x20: a caption for each step, and the lines or image after it."""
+    batch = digit[None]
+    if name == "course":
+        scan = scans.from_lines(batch) if are_lines(batch) else batch
+        way = [("Centre line, as 64 points", batch)] if are_lines(batch) else []
+        way += [("Sized and centred as in MNIST", scans.as_floats(scan))]
+    else:
+        lines = centre_lines(batch)
+        way = [
+            ("Centre line, as 64 points", lines),
+            ("Upright, at a standard size", straighten(lines)),
+            ("Crowded ink spread out", even_out(straighten(lines))),
+        ]
+    way += [("The 20x20 input", prepare(batch, name).reshape(1, 20, 20))]
+    return [(caption, stage[0]) for caption, stage in way]
+
+
+def _mean(values: Array) -> Array:
+    return values.sum(-1, keepdims=True) / values.shape[-1]
+
+
+def straighten(lines: Array) -> Array:
+    """Centre the points, shear their slant away, and scale each axis to a spread of about 1."""
+    x, y = (lines - _mean(lines)).swapaxes(0, 1)
+    height = np.sqrt(_mean(y * y)) + 1e-6
+    x = x - np.clip(_mean(x * y) / height**2, -1, 1) * y
+    width = np.sqrt(_mean(x * x)) + 1e-6
+    # The narrow axis is not stretched all the way, or a 1 would become a blot.
+    longer = np.maximum(width, height)
+    x, y = (
+        u / (longer * np.maximum((spread / longer) ** 0.85, 0.3))
+        for u, spread in ((x, width), (y, height))
+    )
+    return np.stack([x, y], 1)
+
+
+def even_out(lines: Array) -> Array:
+    """Give each part of a digit its share of the room, so that small loops can be seen."""
+    # Points push each other apart along each axis. Written with sines, the push of all
+    # points on all others is a few means, not a sum over every pair.
+    push = np.zeros_like(lines)
+    for k in (1, 2):
+        sin, cos = np.sin(1.3 * k * lines), np.cos(1.3 * k * lines)
+        push += (_mean(cos) * sin - _mean(sin) * cos) / k
+    lines = lines + 0.5 * push
+
+    # The top, middle and bottom each move part of the way to being centred and of standard
+    # width. So do the left, middle and right, in height.
+    u = lines[:, :, None]
+    band = np.exp(-np.minimum((u[:, ::-1] - _BANDS) ** 2, 20))
+    band /= band.sum(2, keepdims=True)
+    share = _mean(band) + 0.03  # a band with little ink is left nearly as it is
+    offset = u - _mean(band * u) / share
+    spread = np.sqrt((_mean(band * offset**2) + 0.03) / share)
+    return 0.55 * lines + 0.45 * (band * offset / spread).sum(2)
+
+
+def draw(lines: Array) -> Array:
+    """20x20 images with a soft dot at each point. Far points are pulled into the frame."""
+    places = 12 * np.tanh(lines * (5.3 / 12))
+    glow = _GLOW.take(((places + 12) * 64 + 0.5).astype(np.intp), axis=0, mode="clip")
+    # A Gaussian dot is its glow down times its glow across, so all dots sum in one product.
+    return np.tanh(0.25 * (glow[:, 1] @ glow[:, 0].swapaxes(1, 2)))

@@ -1,0 +1,57 @@
+"""Small square images of digits, such as MNIST's, and the course's way of preparing them."""
+
+from functools import cache
+
+import numpy as np
+
+from digitpad.ink.lines import Array
+
+SIDES = (20, 28)
+
+
+def as_floats(scans: Array, dtype: type = np.float64) -> Array:
+    """Ink from 0 to 1, however the scans are stored."""
+    floats: Array = scans.astype(dtype, copy=False)
+    return floats / 255 if scans.dtype == np.uint8 else floats
+
+
+def inverted(scans: Array) -> Array:
+    return (255 if scans.dtype == np.uint8 else 1) - scans
+
+
+def on_light_paper(scans: Array) -> Array:
+    """For each scan, whether its edge is light, so that its ink must be dark."""
+    edge = np.hstack([scans[:, 0], scans[:, -1], scans[:, :, 0], scans[:, :, -1]])
+    return np.median(as_floats(edge), axis=1) > 0.5
+
+
+@cache
+def resizing(old: int, new: int) -> Array:
+    """The matrix A for which A @ image @ A.T is a bicubic resize.
+
+    It is Keys' kernel, widened when shrinking, with taps past the edge moved onto the
+    edge. That gives the course's digits exactly; Pillow treats edges differently.
+    """
+    scale = old / new
+    taps = np.arange(-4, old + 4)
+    centres = (np.arange(new)[:, None] + 0.5) * scale - 0.5
+    d = np.abs(taps - centres) / max(scale, 1)
+    weights = np.select([d <= 1, d < 2], [1.5 * d**3 - 2.5 * d**2 + 1, -(d - 1) * (d - 2) ** 2 / 2])
+    return weights / weights.sum(1, keepdims=True) @ np.eye(old)[taps.clip(0, old - 1)]
+
+
+def shrink(scans: Array) -> Array:
+    """Scans as 20x20. As in the course, nothing is clipped: values overshoot 0 and 1 a little."""
+    if scans.shape[1] == 20:
+        return as_floats(scans)
+    a = resizing(scans.shape[1], 20)
+    return a @ as_floats(scans) @ a.T
+
+
+def from_lines(lines: Array) -> Array:
+    """Centre lines drawn as MNIST's digits are: 20 pixels long, their mass centred in 28x28."""
+    size = np.ptp(lines, axis=2).max(1)[:, None, None] + 1e-9
+    points = (lines - lines.mean(2, keepdims=True)) * (17.5 / size) + 14
+    across, down = ((points[:, i, :, None] - np.arange(28, dtype=np.float32)) ** 2 for i in (0, 1))
+    to_nearest_point = np.sqrt((down[..., None] + across[:, :, None]).min(1))
+    return np.clip(1.75 - to_nearest_point, 0, 1)

@@ -1,0 +1,132 @@
+"""A model: a network, the preparation it was trained with, and when it says "not a digit"."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from digitpad import network
+from digitpad.ink.lines import Array
+from digitpad.ink.preparation import prepare
+from digitpad.ink.split import Mark
+
+
+class Point(NamedTuple):
+    """One moment of a training run."""
+
+    step: int
+    seconds: float
+    cost: float
+    train_accuracy: float
+    held_out_accuracy: float | None  # None if there were too few digits to hold any out
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Everything that decides a run, but for the digits."""
+
+    recipe: str
+    hidden: tuple[int, ...]
+    lam: float
+    optimizer: str
+    rate: float
+    iterations: int
+    seed: int
+
+
+@dataclass(frozen=True)
+class Record:
+    """How a model was trained, and how that went."""
+
+    settings: Settings
+    curve: tuple[Point, ...]
+    trained_on: str  # the digits behind the training accuracy, in words
+    held_out: str  # the digits behind the held-out accuracy
+    options: tuple[str, ...] = ()  # what `digitpad train` needs beyond the settings to repeat it
+    stopped: bool = False
+
+
+class Guess(NamedTuple):
+    """What a model makes of one digit."""
+
+    digit: int
+    score: float
+    accepted: bool
+
+    @property
+    def text(self) -> str:
+        return str(self.digit) if self.accepted else "?"
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The digits read in one drawing or picture, row by row."""
+
+    rows: tuple[tuple[Guess, ...], ...]
+    source: str = ""
+
+    @property
+    def digits(self) -> list[Guess]:
+        return [guess for row in self.rows for guess in row]
+
+    @property
+    def text(self) -> str:
+        return "\n".join("".join(guess.text for guess in row) for row in self.rows)
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    thetas: Sequence[Array] = field(repr=False)
+    preparation: str
+    threshold: float = 0.0  # a largest output below this means "not a digit"
+    name: str = "Model"
+    record: Record | None = field(default=None, repr=False)
+    lessons: int = 0  # how many drawings it was taught after training
+    notes: tuple[str, ...] = ()  # what was put right while it was read
+
+    def __post_init__(self) -> None:
+        # Its own read-only copy: training goes on changing the arrays that it handed over.
+        thetas = tuple(np.array(theta, np.float64, order="C") for theta in self.thetas)
+        for theta in thetas:
+            theta.flags.writeable = False
+        object.__setattr__(self, "thetas", thetas)
+
+    @property
+    def layers(self) -> tuple[int, ...]:
+        return (400, *(len(theta) for theta in self.thetas))
+
+    @property
+    def shape(self) -> str:
+        return "-".join(map(str, self.layers))
+
+    @property
+    def unit_images(self) -> Array:
+        """The weights into each unit of the first layer, as 20x20 images."""
+        return self.thetas[0][:, 1:].reshape(-1, 20, 20)
+
+    def prepare(self, digits: Array) -> Array:
+        return prepare(digits, self.preparation).astype(np.float64)
+
+    def outputs(self, x: Array) -> Array:
+        """The ten outputs for each row of prepared inputs."""
+        activations, _ = network.forward(self.thetas, x)
+        return activations[-1]
+
+    def guess(self, outputs: Array) -> Guess:
+        digit = int(outputs.argmax())
+        return Guess(digit, float(outputs[digit]), bool(outputs[digit] >= self.threshold))
+
+    def read(self, rows: Sequence[Sequence[Mark]], source: str = "") -> Reading:
+        def guesses(row: Sequence[Mark]) -> tuple[Guess, ...]:
+            x = self.prepare(np.stack([mark.digit for mark in row]))
+            return tuple(map(self.guess, self.outputs(x)))
+
+        return Reading(tuple(map(guesses, rows)), source)
+
+    def without(self, units: Collection[tuple[int, int]]) -> "Model":
+        """This model with some hidden units, each (layer from 1, index), switched off."""
+        thetas = [theta.copy() for theta in self.thetas]
+        for layer, index in units:
+            thetas[layer][:, 1 + index] = 0
+        return replace(self, thetas=thetas)

@@ -1,0 +1,1 @@
+"""Finding good weights. Nothing here knows of files, or of who is watching."""

@@ -1,0 +1,90 @@
+"""Teaching a trained model a few drawings, without its forgetting the rest."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+from numpy.random import Generator
+
+from digitpad import bundled, progress
+from digitpad.digits import NOT_A_DIGIT, DigitSet, targets
+from digitpad.evaluation import are_right
+from digitpad.model import Model
+from digitpad.network import Array
+from digitpad.training import feed
+from digitpad.training.adam import adam
+from digitpad.training.threads import one_thread
+
+ROUNDS = 3  # a lesson that is still misread gets more attention in a further round
+LESSONS_A_BATCH = 48
+
+
+@cache
+def rehearsal(preparation: str) -> feed.Batch:
+    """The inputs and labels of bundled digits that a model keeps practising during a lesson."""
+    sets = [bundled.load("mnist-train").take(slice(8000))]
+    if preparation == "pad":
+        sets += [bundled.written(3000), bundled.scribbled(900)]
+    x = np.concatenate([digits.inputs(preparation) for digits in sets])
+    return x, np.concatenate([digits.labels for digits in sets])
+
+
+def teach(model: Model, lessons: DigitSet) -> Model:
+    """The model after learning `lessons`. The same model and lessons give the same result."""
+    lessons.require_labels()
+    rng = np.random.default_rng(0)
+    threshold = model.threshold or (0.3 if NOT_A_DIGIT in lessons.labels else 0.0)
+    taught = replace(model, threshold=threshold, lessons=model.lessons + len(lessons), notes=())
+    with one_thread(), progress.part():
+        # What the model says of these now is what it should still say afterwards.
+        known, labels = rehearsal(model.preparation)
+        answers = model.outputs(known)
+        right = are_right(answers, labels, threshold)
+        known, answers = known[right], answers[right]
+        if right.mean() < 0.5:  # it knows too little to be its own teacher
+            known, answers = rehearsal(model.preparation)[0], targets(labels)
+
+        x, y = lessons.inputs(model.preparation), targets(lessons.labels)
+        attention = np.ones(len(lessons))
+        for done in range(ROUNDS):
+            outputs = taught.outputs(x)
+            is_learnt = are_right(outputs, lessons.labels, threshold)
+            is_learnt &= (lessons.labels == NOT_A_DIGIT) | (outputs.max(1) >= threshold)
+            if done and is_learnt.all():
+                break
+            attention[~is_learnt] *= 8
+            practice = _practice(lessons, x, y, attention, model.preparation, rng)
+            thetas = adam(
+                taught.thetas,
+                _mixed((known, answers), practice, rng),
+                known.mean(0),
+                lam=0,
+                m=len(known),
+                rate=0.004 * 2**done,
+                steps=min(200 + len(lessons), 3000),
+                visit=lambda weights: progress.report(),
+            )
+            taught = replace(taught, thetas=thetas)
+    return taught
+
+
+def _practice(
+    lessons: DigitSet, x: Array, y: Array, attention: Array, preparation: str, rng: Generator
+) -> feed.Batch:
+    """The lessons as they are and, so that the next drawing is read too, a little distorted."""
+    count = min(800 + 10 * len(lessons), 30_000)
+    rows = rng.choice(len(lessons), count, p=attention / attention.sum())
+    x, y = x[rows], y[rows]
+    if preparation == "pad":
+        bent = count * 2 // 3
+        x[:bent], labels = feed.Distorter([lessons.take(rows)], [1], rng, 0.7).take(bent)
+        y[:bent] = targets(labels)
+    return x, y
+
+
+def _mixed(old: feed.Batch, new: feed.Batch, rng: Generator) -> Iterator[feed.Batch]:
+    while True:
+        i = rng.integers(len(old[0]), size=feed.BATCH)
+        j = rng.integers(len(new[0]), size=LESSONS_A_BATCH)
+        yield np.concatenate([old[0][i], new[0][j]]), np.concatenate([old[1][i], new[1][j]])
