@@ -37,6 +37,7 @@ class DigitSet:
     labels: Array = field(repr=False)
     notes: tuple[str, ...] = ()  # what was skipped or put right while it was read
     source: str = ""  # the path or bundled name that opens it again
+    flips: frozenset[str] = frozenset()  # what the user has done to it since
     _kept: dict[str, Array] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
@@ -80,6 +81,11 @@ class DigitSet:
         if are_lines(self.examples):
             return self
         return replace(self, examples=scans.inverted(self.examples))
+
+    def flipped(self, how: str) -> "DigitSet":
+        """The set after the user's "transpose" or "invert", which a run's command must repeat."""
+        flipped = self.transposed() if how == "transpose" else self.inverted()
+        return replace(flipped, flips=self.flips ^ {how})
 
     def split(self, seed: int, share: float = 0.15) -> tuple["DigitSet", "DigitSet"]:
         """A part to train on, and a held-out part with the same share of each label."""

@@ -20,12 +20,14 @@ class Evaluation:
     confusion: Array = field(repr=False)  # 10x10: true digit down, best guess across
 
 
+def verdicts(outputs: Array, labels: Array, threshold: float) -> Array:
+    """What to hold against each label: a digit counts by best guess, a non-digit if refused."""
+    refused = (labels == NOT_A_DIGIT) & (outputs.max(1) < threshold)
+    return np.where(refused, NOT_A_DIGIT, outputs.argmax(1))
+
+
 def are_right(outputs: Array, labels: Array, threshold: float) -> Array:
-    """A digit is right by best guess; what is not a digit is right if it is refused."""
-    right = outputs.argmax(1) == labels
-    others = labels == NOT_A_DIGIT
-    right[others] = outputs[others].max(1) < threshold
-    return right
+    return verdicts(outputs, labels, threshold) == labels
 
 
 def confusion(outputs: Array, labels: Array) -> Array:

@@ -16,6 +16,7 @@ class Limit(NamedTuple):
 
 PIXELS = Limit(120_000_000, "pixels in a picture")
 PIECES = Limit(5_000, "separate pieces of ink")
+STROKES = Limit(300, "strokes on the pad")
 POINTS = Limit(100_000, "points in a drawing")
 DIGITS = Limit(1_000_000, "digits in a set")
 BYTES = Limit(3_000_000_000, "unpacked bytes")

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from digitpad import network
+from digitpad import network, progress
+from digitpad.digits import DigitSet
 from digitpad.ink.lines import Array
 from digitpad.ink.preparation import prepare
 from digitpad.ink.split import Mark
@@ -41,6 +42,7 @@ class Record:
 
     settings: Settings
     curve: tuple[Point, ...]
+    m: int  # the number of training digits, by which the cost divides λ
     trained_on: str  # the digits behind the training accuracy, in words
     held_out: str  # the digits behind the held-out accuracy
     options: tuple[str, ...] = ()  # what `digitpad train` needs beyond the settings to repeat it
@@ -112,6 +114,13 @@ class Model:
         """The ten outputs for each row of prepared inputs."""
         activations, _ = network.forward(self.thetas, x)
         return activations[-1]
+
+    def outputs_on(self, digits: DigitSet) -> Array:
+        """The outputs for a whole set, quickly, in float32; `evaluation` has the exact figures."""
+        x, outputs = digits.inputs(self.preparation), np.empty((len(digits), 10), np.float32)
+        for rows in progress.chunks(len(x), 2048):
+            outputs[rows] = self.outputs(x[rows])
+        return outputs
 
     def guess(self, outputs: Array) -> Guess:
         digit = int(outputs.argmax())

@@ -1,0 +1,1 @@
+"""Commands for maintainers: rebuilding the shipped models, benchmarks, and the docs' pictures."""

@@ -34,3 +34,22 @@ def from_strokes(strokes: Strokes) -> Array:
     pen_down = np.ones(len(path) - 1)
     pen_down[np.cumsum([len(stroke) for stroke in strokes]) - 1] = 0
     return along(path[None], pen_down)[0].astype(np.float32)
+
+
+def to_strokes(line: Array) -> Strokes:
+    """Strokes that retrace a centre line, for ink that came from a picture."""
+    points = np.unique(line.T, axis=0).astype(float)
+    apart = np.linalg.norm(points[:, None] - points, axis=2)
+    reach = 3 * np.median(np.sort(apart, axis=1)[:, :2].max(1))
+    # The shortest joins that link all the points, leaving out any that would cross a gap.
+    linked, strokes = [0], [[0]]
+    while len(linked) < len(points):
+        apart[:, linked] = np.inf
+        i, new = np.unravel_index(apart[linked].argmin(), (len(linked), len(points)))
+        if apart[linked[i], new] > reach:
+            strokes.append([])
+        elif linked[i] != strokes[-1][-1]:
+            strokes.append([linked[i]])
+        strokes[-1].append(int(new))
+        linked.append(int(new))
+    return [points[stroke] for stroke in strokes]

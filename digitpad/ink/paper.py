@@ -51,7 +51,9 @@ def _paper_colour(picture: Array) -> tuple[Array, bool]:
 def _against_uneven_light(picture: Array) -> Array:
     """How far each pixel stands out from the paper around it."""
     colour = picture.astype(np.float32) / 255
-    grey = ndimage.gaussian_filter(colour @ np.full(len(colour[0, 0]), 1 / len(colour[0, 0]), "f"), 0.8)
+    grey = ndimage.gaussian_filter(
+        colour @ np.full(len(colour[0, 0]), 1 / len(colour[0, 0]), "f"), 0.8
+    )
     size = max(grey.shape)
 
     # Ink is whichever of dark and light stands out more from its surroundings' median.
@@ -64,7 +66,9 @@ def _against_uneven_light(picture: Array) -> Array:
     strength = (paper - grey) / np.maximum(paper, 0.15)
     # A window that wide also bridges the shadow of a hand; one fitted to the pen does not.
     core = strength > 0.6 * strength.max()
-    outline = np.count_nonzero(core[1:] != core[:-1]) + np.count_nonzero(core[:, 1:] != core[:, :-1])
+    outline = np.count_nonzero(core[1:] != core[:-1]) + np.count_nonzero(
+        core[:, 1:] != core[:, :-1]
+    )
     pen = 2 * np.count_nonzero(core) / max(outline, 1)
     paper = ndimage.grey_closing(grey, int(min(6 * pen + 9, max(15, size // 4))))
     return (paper - grey) / np.maximum(paper, 0.15)
@@ -81,6 +85,10 @@ def _without_ruling(strength: Array) -> Array:
 def _ruling(strength: Array) -> Array:
     """The long, roughly level lines, if there are several that cross the whole page."""
     height, width = strength.shape
+    # Several lines that cross the page cross a column near each of its sides too.
+    columns = strength[:, np.array([1, 2, 8, 9]) * width // 10] > 0.02
+    if np.count_nonzero(columns[1:] & ~columns[:-1], axis=0).min() < 4:
+        return np.zeros_like(strength)
     # Strips of columns are averaged: a level line survives that, and there is less to search.
     strip = max(2, width // 64)
     strips = strength[:, : width // strip * strip].reshape(height, -1, strip).mean(2)

@@ -95,4 +95,4 @@ def draw(lines: Array) -> Array:
     places = 12 * np.tanh(lines * (5.3 / 12))
     glow = _GLOW.take(((places + 12) * 64 + 0.5).astype(np.intp), axis=0, mode="clip")
     # A Gaussian dot is its glow down times its glow across, so all dots sum in one product.
-    return np.tanh(0.25 * (glow[:, 1] @ glow[:, 0].swapaxes(1, 2)))
+    return np.tanh(0.25 * (glow[:, 1].mT @ glow[:, 0]))

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from digitpad.ink.lines import Array
+from digitpad.ink.lines import Array, are_lines
 
 SIDES = (20, 28)
 
@@ -46,6 +46,11 @@ def shrink(scans: Array) -> Array:
         return as_floats(scans)
     a = resizing(scans.shape[1], 20)
     return a @ as_floats(scans) @ a.T
+
+
+def thumbnail(digit: Array) -> Array:
+    """A scan or a centre line as a small image to show."""
+    return from_lines(digit[None])[0] if are_lines(digit[None]) else as_floats(digit)
 
 
 def from_lines(lines: Array) -> Array:

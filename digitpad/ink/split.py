@@ -91,7 +91,8 @@ def _join(groups: list[Group]) -> list[Group]:
         in_reach = np.flatnonzero(gaps <= 0.6 * (taller[:, 3] - taller[:, 1]))
         nearest = in_reach[np.argsort(gaps[in_reach])[:4]]
         for distance, i in sorted((_distance(kept[i], group), i) for i in nearest):
-            if _is_part(group.box, kept[i].box, distance, groups[0].box.height, len(groups)):
+            is_part = _is_part(group.box, kept[i].box, distance, groups[0].box.height, len(groups))
+            if is_part or _is_open_four(group, kept[i], distance):
                 points = np.vstack([kept[i].points, group.points])
                 kept[i] = Group(kept[i].members + group.members, points, Box.around(points))
                 boxes[i] = kept[i].box
@@ -125,13 +126,27 @@ def _is_part(small: Box, tall: Box, distance: float, tallest: float, count: int)
         return overlap > (-0.35 if is_flat else -0.09) and distance < (0.6 if is_flat else 0.35)
     if level < 0.25 * height:  # one above the other: an 8's rings, or digits in two rows
         alone = count == 2 or joint_height < 1.3 * tallest
-        return overlap > -0.05 and distance < (0.25 if alone else 0.06)
+        return overlap > -0.05 and distance < (0.3 if alone else 0.06)
     if overlap > 0.6 * narrower and narrower > 0.3:  # one inside the other
         return distance < 0.15 or height < 0.85 or overlap > 0.85 * narrower
-    if height < 0.8:  # side by side, one shorter: an open 4
-        return (overlap > -0.08 and joint_width < 1.15) or distance < 0.04
+    if height < 0.8:  # side by side, one shorter
+        return (overlap > -0.04 and joint_width < 1.15) or distance < 0.04
     # Side by side and equally tall: two digits, unless they touch and are as narrow as one.
-    return distance < 0.08 and (joint_width < 1.1 or overlap > 0.5 * narrower)
+    return distance < 0.065 and (joint_width < 1.1 or overlap > 0.5 * narrower)
+
+
+def _is_open_four(a: Group, b: Group, distance: float) -> bool:
+    """An L with a straight stem that ends lower. They can lie as far apart as two digits do."""
+    arm, stem = sorted((a, b), key=lambda group: group.box.left + group.box.right)
+    height = stem.box.bottom - min(arm.box.top, stem.box.top)
+    if not (distance < 0.3 * height and arm.box.bottom < stem.box.bottom - 0.12 * height):
+        return False
+    if min(arm.box.width, arm.box.height) < 0.15 * height or stem.box.top > arm.box.bottom:
+        return False
+    x, y = ((arm.points - arm.box[:2]) / (arm.box.width, arm.box.height)).T
+    is_an_l = np.all(y[x > 0.8] > 0.45) and not np.any((x > 0.55) & (y > 0.25) & (y < 0.5))
+    across, along_stem = np.linalg.eigvalsh(np.cov(stem.points.T))
+    return bool(is_an_l and across < 0.03 * along_stem and stem.box.height > stem.box.width)
 
 
 def _without_specks(groups: list[Group]) -> list[Group]:

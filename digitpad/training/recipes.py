@@ -102,6 +102,14 @@ def hidden_text(hidden: Sequence[int]) -> str:
     return ",".join(map(str, hidden)) or "0"
 
 
+def options(data: Sequence[DigitSet], lessons: object = "", start: object = "") -> tuple[str, ...]:
+    """The options of `digitpad train` that name a run's digits and its starting model."""
+    words = [word for digits in data for word in ("--data", digits.source)]
+    words += sorted({f"--{flip}" for digits in data for flip in digits.flips})
+    words += ["--lessons", str(lessons)] if lessons else []
+    return (*words, "--from", str(start)) if start else tuple(words)
+
+
 def command(record: Record) -> str:
     """The command line that repeats a run."""
     s = record.settings

@@ -82,11 +82,11 @@ class Run:
             with progress.listening(lambda fraction: None), one_thread():
                 if self._curve[-1].step < self._step:
                     self._measure()
-        record = Record(
-            self.settings, tuple(self._curve), self._trained_on, self._held_out, stopped=stopped
-        )
-        model = replace(self._latest.model, record=record)
-        return model if stopped else self._confirmed(model, record)
+        model = self._latest.model
+        assert model.record
+        if stopped:
+            return replace(model, record=replace(model.record, stopped=True))
+        return self._confirmed(model, model.record)
 
     def _optimise(self) -> None:
         s, material, rng = self.settings, self.material, self._rng
@@ -170,7 +170,8 @@ class Run:
         if len(self._curve) > 10 * SNAPSHOTS:  # only single-stepping gets this far
             del self._curve[1::2]
         self._curve.append(point)
-        model = Model(thetas, s.recipe, threshold)
+        record = Record(s, tuple(self._curve), self.material.size, self._trained_on, self._held_out)
+        model = Model(thetas, s.recipe, threshold, record=record)
         self._latest = Snapshot(model, point, confusion(held_h, held_labels))
         return self._latest
 

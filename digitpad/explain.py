@@ -1,0 +1,94 @@
+"""The numbers behind the views that explain an answer. `x` is one prepared digit, (400,)."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from digitpad import network
+from digitpad.digits import targets
+from digitpad.model import Model
+from digitpad.network import Array
+
+Unit = tuple[int, int]  # the layer (inputs are layer 0), and the place in it
+
+
+def unit_name(model: Model, unit: Unit) -> str:
+    layer, i = unit
+    if layer == 0:
+        return f"pixel ({i // 20 + 1}, {i % 20 + 1})"
+    if layer == len(model.layers) - 1:
+        return f"output {i}"
+    return f"unit {i + 1}" + (f" of layer {layer}" if len(model.layers) > 3 else "")
+
+
+def activations(model: Model, x: Array) -> list[Array]:
+    return [a[0] for a in network.forward(model.thetas, x[None])[0]]
+
+
+def contributions(model: Model, x: Array) -> list[Array]:
+    """For each Θ, every weight times its input. A row, with its bias, adds up to that unit's z."""
+    return [theta[:, 1:] * a for theta, a in zip(model.thetas, activations(model, x), strict=False)]
+
+
+def sums(model: Model, x: Array) -> list[Array]:
+    """The z of each layer after the inputs."""
+    pairs = zip(model.thetas, activations(model, x), strict=False)
+    return [network.weighted_sum(theta, a[None])[0] for theta, a in pairs]
+
+
+def evidence(model: Model, x: Array, digit: int, rival: int | None = None) -> Array:
+    """Each pixel's part in raising `digit`'s z (or its lead over `rival`) above a blank's.
+
+    The gradient is averaged while the ink fades in ("integrated gradients"), so the parts add
+    up to the whole change even though saturated units have no gradient at the end.
+    """
+    fading_in = (np.arange(200)[:, None] + 0.5) / 200 * x
+    layers, _ = network.forward(model.thetas, fading_in)
+    # Backpropagation starts from h - y; this y makes it start from the z in question.
+    wanted = np.eye(10)[digit] - (0 if rival is None else np.eye(10)[rival])
+    first = network.errors(model.thetas, layers, layers[-1] - wanted)[0]
+    return first.mean(0) @ model.thetas[0][:, 1:] * x
+
+
+def favourites(model: Model, unit: Unit, inputs: Array, count: int) -> Array:
+    """The rows of `inputs` that fire a unit most."""
+    layer, index = unit
+    _, z = network.forward([*model.thetas[: layer - 1], model.thetas[layer - 1][[index]]], inputs)
+    return np.argsort(-z[:, 0])[:count]
+
+
+@dataclass(frozen=True)
+class Backpropagation:
+    """One digit's pull on the weights."""
+
+    y: Array
+    outputs: Array
+    deltas: list[Array]
+    gradients: list[Array]
+    misfit: float
+    penalty: float
+    lam: float
+    m: int
+
+
+def backpropagate(model: Model, x: Array, label: int) -> Backpropagation:
+    # A model that does not say how it was trained is taken to be exercise 4's.
+    lam, m = (model.record.settings.lam, model.record.m) if model.record else (1.0, 5000)
+    y = targets(np.array([label]), np.float64)
+    layers, z = network.forward(model.thetas, x[None])
+    return Backpropagation(
+        y[0],
+        layers[-1][0],
+        [delta[0] for delta in network.errors(model.thetas, layers, y)],
+        network.cost_and_gradient(model.thetas, x[None], y, lam, m)[1],
+        network.misfit(z, layers[-1], y),
+        network.penalty(model.thetas, lam, m),
+        lam,
+        m,
+    )
+
+
+def stepped(model: Model, x: Array, label: int, rate: float) -> Model:
+    """A copy of the model after one step of gradient descent on this digit alone."""
+    pairs = zip(model.thetas, backpropagate(model, x, label).gradients, strict=True)
+    return replace(model, thetas=[theta - rate * gradient for theta, gradient in pairs])

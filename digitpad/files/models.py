@@ -1,0 +1,171 @@
+"""Models as .npz, and as the course's .mat."""
+
+import json
+import re
+from dataclasses import asdict, replace
+from functools import cache
+from importlib.resources import as_file, files
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from digitpad import bundled, limits
+from digitpad.errors import BadInput, FileError
+from digitpad.files.access import blaming
+from digitpad.files.variables import SUFFIXES, read_variables, write_variables
+from digitpad.ink import preparation
+from digitpad.model import Model, Point, Record, Settings
+from digitpad.network import Array, Thetas
+
+VERSION = 1
+SHIPPED = ("pad", "course")
+
+
+@cache
+def shipped(name: str = "pad") -> Model:
+    with as_file(files("digitpad.resources") / f"{name}.npz") as path:
+        return load_model(path)
+
+
+def check_suffix(path: Path) -> None:
+    if path.suffix.lower() not in SUFFIXES:
+        raise FileError(f"{path}: a model's file name must end in .npz or .mat.")
+
+
+def save_model(model: Model, path: Path) -> None:
+    check_suffix(path)
+    is_mat = path.suffix.lower() == ".mat"
+    about = {
+        "version": VERSION,
+        "order": "course" if is_mat else "upright",
+        "name": model.name,
+        "preparation": model.preparation,
+        "threshold": model.threshold,
+        "lessons": model.lessons,
+        "record": model.record and asdict(model.record),
+    }
+    thetas, prefix = model.thetas, "Theta"
+    if is_mat:
+        thetas = _rearranged(thetas, transpose=True, roll=-1)
+        # A course script would feed it the wrong input. Under other names it fails instead.
+        prefix = "Theta" if model.preparation == "course" else "PadTheta"
+    layers = {f"{prefix}{i}": theta for i, theta in enumerate(thetas, 1)}
+    write_variables(path, {**layers, "digitpad": json.dumps(about)})
+
+
+def load_model(path: Path) -> Model:
+    return model_from(read_variables(path, limits.MODEL_BYTES), path)
+
+
+def holds_model(variables: dict[str, Array]) -> bool:
+    return "digitpad" in variables or bool(_layers(variables))
+
+
+def model_from(variables: dict[str, Array], path: Path) -> Model:
+    with blaming(path, "a model"):
+        about = json.loads(variables["digitpad"].item()) if "digitpad" in variables else None
+        if about and about["version"] > VERSION:
+            raise BadInput(
+                f"it is from a newer digitpad (format {about['version']}); please upgrade"
+            )
+        layers = _layers(variables)
+        if not layers:
+            names = ", ".join(variables) or "nothing"
+            raise BadInput(f"a model needs Theta1, Theta2, ..., and it holds {names}")
+        thetas = _checked(layers)
+        if about is None:
+            if any(name.lower().startswith("pad") for name in layers):
+                raise BadInput("it has PadTheta1, but not the variable digitpad that goes with it")
+            return _put_in_order(thetas, path.name)
+        if about["order"] == "course":
+            thetas = _rearranged(thetas, transpose=True, roll=1)
+        return _described(thetas, about)
+
+
+def _described(thetas: Thetas, about: dict[str, Any]) -> Model:
+    if about["preparation"] not in preparation.NAMES:
+        raise BadInput(f"its preparation {about['preparation']!r} is unknown to this version")
+    if not 0 <= about["threshold"] <= 1:
+        raise BadInput(f"its threshold {about['threshold']} is not from 0 to 1")
+    if record := about["record"]:
+        settings = record["settings"] | {"hidden": tuple(record["settings"]["hidden"])}
+        record = Record(
+            Settings(**settings),
+            tuple(Point(*point) for point in record["curve"]),
+            max(int(record["m"]), 1),
+            str(record["trained_on"]),
+            str(record["held_out"]),
+            tuple(map(str, record["options"])),
+            bool(record["stopped"]),
+        )
+        np.array(record.curve, float)[-1]  # raises here, not in a plot, if it is no curve
+    name, lessons = str(about["name"]), int(about["lessons"])
+    return Model(thetas, about["preparation"], about["threshold"], name, record, lessons)
+
+
+def _layers(variables: dict[str, Array]) -> dict[str, Array]:
+    """Theta1, Theta2, ... in order; or all_theta, as exercise 3 calls its one layer."""
+    numbered = {
+        int(found[2]): name
+        for name in variables
+        if (found := re.fullmatch(r"(pad)?theta_?(\d+)", name, re.IGNORECASE))
+    }
+    names = [numbered[i] for i in sorted(numbered)] or list({"all_theta"} & set(variables))
+    return {name: variables[name] for name in names}
+
+
+def _checked(layers: dict[str, Array]) -> Thetas:
+    thetas, inputs = [], 400
+    limits.LAYERS.check(len(layers) - 1)
+    for name, theta in layers.items():
+        if theta.ndim != 2 or theta.dtype.kind not in "fiu" or not theta.size:
+            raise BadInput(f"{name} is not a matrix of numbers")
+        if 1 + inputs not in theta.shape:
+            raise BadInput(
+                f"{name} is {theta.shape[0]}x{theta.shape[1]}, but needs {1 + inputs} columns: "
+                f"a bias and {inputs} inputs"
+            )
+        # Written so that NaN fails. Larger weights would overflow in training's float32.
+        if len(bad := np.flatnonzero(~(np.abs(theta.astype(float)) < 1e15).all(1))):
+            raise BadInput(f"{name} has NaN or an enormous number in row {bad[0] + 1}")
+        thetas.append(theta if theta.shape[1] == 1 + inputs else theta.T)
+        inputs = len(thetas[-1])
+    if inputs != 10:
+        raise BadInput(f"its last layer, {name}, has {inputs} outputs instead of 10")
+    limits.UNITS.check(sum(map(len, thetas[:-1])))
+    return thetas
+
+
+def _rearranged(thetas: Thetas, transpose: bool, roll: int) -> Thetas:
+    """The course stores an image column by column, and zero's output last."""
+    thetas = [np.array(theta, float) for theta in thetas]
+    if transpose:
+        thetas[0][:, 1:] = thetas[0][:, 1:].reshape(-1, 20, 20).mT.reshape(-1, 400)
+    thetas[-1] = np.roll(thetas[-1], roll, axis=0)
+    return thetas
+
+
+def _put_in_order(thetas: Thetas, name: str) -> Model:
+    """Ports of the course differ in two conventions, so all four are tried on bundled digits."""
+    digits = bundled.load("mnist-validation").take(slice(500))
+    tried = []
+    for by_columns, zero_last in product((True, False), repeat=2):
+        notes = [] if by_columns else ["its pixels run by rows"]
+        notes += [] if zero_last else ["zero is its first output"]
+        model = Model(_rearranged(thetas, by_columns, int(zero_last)), "course", name=name)
+        right = np.mean(model.outputs_on(digits).argmax(1) == digits.labels)
+        tried.append((right, model, notes))
+    right, model, notes = max(tried, key=lambda trial: trial[0])
+    if right < 0.3:
+        right, model, _ = tried[0]
+        note = (
+            f"{name} reads only {right:.0%} of bundled digits, in the course's order or any other."
+        )
+    elif notes:
+        note = f"Unlike the course's files, in {name} {' and '.join(notes)}. Taken that way, "
+        note += f"it reads {right:.0%} of bundled digits instead of {tried[0][0]:.0%}."
+    else:
+        return model
+    return replace(model, notes=(note,))

@@ -1,0 +1,89 @@
+"""Opening whatever a user names: a bundled set, a folder, or a file of any known kind."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from digitpad import bundled
+from digitpad.digits import DigitSet
+from digitpad.errors import FileError
+from digitpad.files import arrays, strokes, tables
+from digitpad.files.access import blaming, reading
+from digitpad.files.variables import read_variables
+from digitpad.ink.split import Mark, split_strokes
+
+SUFFIXES = {
+    "variables": (".mat", ".npz"),
+    "table": (".csv", ".tsv"),
+    "strokes": (".jsonl", ".ndjson", ".json"),
+    "picture": (".png", ".jpg", ".jpeg", ".bmp", ".webp", ".gif", ".tif", ".tiff"),
+}
+STARTS = {
+    "variables": rb"PK|MATLAB|# Created by Octave|# name:|\x89HDF|\x80",
+    "idx": rb"\0\0\x08",
+    "strokes": rb"\s*\{",
+    "picture": rb"\x89PNG|\xff\xd8|BM|RIFF|GIF8",
+    "table": rb"[^\0]*$",
+}
+
+
+def kind_of(path: Path) -> str:
+    """One of "folder", "variables", "idx", "table", "strokes" and "picture"."""
+    with blaming(path, "a file"):
+        if path.is_dir():
+            return "folder"
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    for kind, suffixes in SUFFIXES.items():
+        if suffix in suffixes:
+            return kind
+    with reading(path, "a data file") as file:
+        start = file.read(128)
+    for kind, pattern in STARTS.items():
+        if re.match(pattern, start):
+            return kind
+    raise FileError(f"{path}: it is not a picture, strokes, or a .mat, .npz, IDX or CSV file.")
+
+
+def is_bundled(source: object) -> bool:
+    """A bundled name always means the bundled set; a folder of that name is ./course."""
+    return isinstance(source, str) and source in bundled.NAMES
+
+
+def load_data(source: str | Path) -> DigitSet:
+    if is_bundled(source):
+        return bundled.load(str(source))
+    path = Path(source)
+    match kind_of(path):
+        case "variables":
+            digits = arrays.set_from(read_variables(path), path)
+        case "idx":
+            digits = arrays.read_idx(path)
+        case "table":
+            digits = tables.read_table(path)
+        case "strokes":
+            digits = strokes.read_stroke_set(path)
+        case _:
+            from digitpad.files import pictures  # brings scipy, which is slow to import
+
+            digits = pictures.read_picture_set(path)
+    return replace(digits, source=str(path.absolute()))
+
+
+def written_in(path: Path) -> Iterator[tuple[str, list[list[Mark]]]]:
+    """The name and the rows of digits of each drawing in a file, or each picture in a folder."""
+    kind = kind_of(path)
+    if kind == "strokes":
+        with blaming(path, "a JSON Lines file"):
+            for number, drawing in enumerate(strokes.read_drawings(path), 1):
+                yield f"{path}:{number}", split_strokes(drawing.strokes)
+        return
+    from digitpad.files import pictures
+
+    files = [path]
+    if kind == "folder":
+        files = [file for file in pictures.files_in(path) if not pictures.why_skipped(file)]
+        if not files:
+            raise FileError(f"{path}: it has no pictures.")
+    for file in files:
+        yield str(file), pictures.picture_marks(file)

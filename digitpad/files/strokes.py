@@ -1,0 +1,70 @@
+"""Drawings as JSON Lines: {"label": "8", "strokes": [[[x, y], ...], ...]} on each line."""
+
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from digitpad import limits
+from digitpad.digits import SYMBOLS, UNLABELLED, DigitSet, Drawing
+from digitpad.errors import BadInput
+from digitpad.files.access import reading, text_lines, writing
+from digitpad.ink.lines import from_strokes
+
+
+def to_json(drawing: Drawing) -> dict[str, Any]:
+    label = {} if drawing.label == UNLABELLED else {"label": SYMBOLS[drawing.label]}
+    return {**label, "strokes": [stroke.tolist() for stroke in drawing.strokes]}
+
+
+def from_json(entry: Any) -> Drawing:
+    if not isinstance(entry, dict) or not isinstance(entry.get("strokes"), list):
+        raise BadInput('it has no list of "strokes"')
+    try:
+        limits.POINTS.check(sum(map(len, entry["strokes"])))
+        # A third number at a point, such as a time or a pressure, is left out.
+        strokes = [np.array(stroke, float)[:, [0, 1]] for stroke in entry["strokes"] if stroke]
+    except BadInput:
+        raise
+    except (TypeError, ValueError, IndexError, OverflowError):
+        raise BadInput("a stroke is not a list of [x, y] points") from None
+    if not all(stroke.ndim == 2 and np.all(np.abs(stroke) < 1e15) for stroke in strokes):
+        raise BadInput("a point is not two ordinary numbers")
+    label = entry.get("label")
+    symbol = str(label).strip().removesuffix(".0")
+    if label is not None and symbol not in list(SYMBOLS):
+        raise BadInput(f"the label {symbol[:20]!r} is not 0 to 9 or ?")
+    index = UNLABELLED if label is None else SYMBOLS.index(symbol)
+    return Drawing(strokes, index, str(entry.get("writer", entry.get("subject", ""))))
+
+
+def read_drawings(path: Path, need_ink: bool = False) -> Iterator[Drawing]:
+    with reading(path, "a JSON Lines file") as file:
+        for count, (number, line) in enumerate(text_lines(file), 1):
+            limits.DIGITS.check(count)
+            try:
+                # Counting brackets refuses a huge drawing before it is built in memory.
+                limits.POINTS.check(line.count("[") // 2 - 1)
+                drawing = from_json(json.loads(line))
+                if need_ink and not drawing.strokes:
+                    raise BadInput("the drawing has no ink")
+            except json.JSONDecodeError as error:
+                raise BadInput(f"row {number:,} is not one whole JSON object") from error
+            except BadInput as error:
+                raise BadInput(f"in row {number:,}, {error}") from error
+            yield drawing
+
+
+def read_stroke_set(path: Path) -> DigitSet:
+    lines, labels = [], []
+    for drawing in read_drawings(path, need_ink=True):
+        lines.append(from_strokes(drawing.strokes))
+        labels.append(drawing.label)
+    return DigitSet(path.name, np.array(lines), np.array(labels, np.int8))
+
+
+def write_drawings(path: Path, drawings: Iterable[Drawing]) -> None:
+    with writing(path) as file:
+        file.writelines(f"{json.dumps(to_json(drawing))}\n".encode() for drawing in drawings)

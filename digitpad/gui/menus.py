@@ -1,0 +1,144 @@
+"""The menus, their shortcuts, and the dialogs that they open."""
+
+from collections.abc import Callable
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox
+
+from digitpad.digits import NOT_A_DIGIT
+from digitpad.files.arrays import export_course
+from digitpad.files.models import save_model
+from digitpad.gui.frame import Frame
+from digitpad.gui.plot_view import Saveable
+from digitpad.gui.widgets import ask_to_save
+
+Keys = QKeySequence.StandardKey
+
+MODELS = "Models (*.npz *.mat)"
+DATA = "Sets of digits (*.mat *.npz *.csv *.tsv *.txt *.jsonl *.gz *ubyte)"
+PICTURES = "Pictures (*.png *.jpg *.jpeg *.bmp *.webp *.gif *.tif *.tiff)"
+
+HELP = """Draw with the mouse, a pen or a finger. The right button erases a stroke.
+
+0 to 9: teach the selected digit's true value
+N or ?: teach that it is not a digit
+Left, Right: select another digit on the pad
+Ctrl+1 to Ctrl+5: change view
+Tab, then arrows and Enter: explore a plot
+Menu key or right click on a plot: save it or its numbers
+
+Your drawings and models are kept in
+{folder}"""
+
+
+def add_menus(window: Frame) -> None:
+    state, opener, teacher, trainer = window.state, window.opener, window.teacher, window.trainer
+
+    def add(menu: QMenu, text: str, do: Callable[[], object], *keys: str | Keys) -> QAction:
+        action = menu.addAction(text)
+        action.triggered.connect(lambda: do())
+        bound = [
+            QKeySequence.keyBindings(k) if isinstance(k, Keys) else [QKeySequence(k)] for k in keys
+        ]
+        action.setShortcuts(list({k.toString(): k for each in bound for k in each}.values()))
+        return action
+
+    def open_file(title: str, *kinds: str) -> None:
+        for name in QFileDialog.getOpenFileNames(
+            window, title, "", ";;".join([*kinds, "All files (*)"])
+        )[0]:
+            opener.open(Path(name))
+
+    def open_folder() -> None:
+        if name := QFileDialog.getExistingDirectory(window, "Open a folder of pictures"):
+            opener.open(Path(name))
+
+    def save(title: str, name: str, kinds: dict[str, str], write: Callable[[Path], None]) -> None:
+        if path := ask_to_save(window, title, name, kinds):
+            opener.save(path, write)
+
+    def save_in_use() -> None:
+        kinds = {".npz": "digitpad model", ".mat": "MATLAB and Octave"}
+        save("Save model", "model", kinds, partial(save_model, state.whole_model))
+
+    def list_plots() -> None:
+        plots.clear()
+        for plot in window.findChildren(Saveable):
+            if plot.isVisible():
+                add(plots, f"{plot.accessibleName()}…", plot.ask_and_save)
+
+    menu = window.menuBar().addMenu("&File")
+    add(menu, "&Open model…", partial(open_file, "Open model", MODELS), Keys.Open)
+    add(menu, "Open &picture…", partial(open_file, "Open picture", PICTURES), "Ctrl+I")
+    add(menu, "Open &data set…", partial(open_file, "Open data set", DATA), "Ctrl+D")
+    add(menu, "Open &folder of pictures…", open_folder)
+    menu.addSeparator()
+    add(menu, "&Save model…", save_in_use, Keys.Save)
+    plots = menu.addMenu("Save p&lot")
+    plots.aboutToShow.connect(list_plots)
+    add(menu, "Export &my drawings…", window.views.drawings.ask_and_export)
+    course = "Export the course's digits", "ex3data1", {".mat": "MATLAB and Octave"}, export_course
+    add(menu, "Export the &course's digits…", partial(save, *course))
+    menu.addSeparator()
+    add(menu, "&Quit", window.close, "Ctrl+Q")
+
+    menu = window.menuBar().addMenu("&Edit")
+    add(menu, "&Undo stroke", state.undo, Keys.Undo)
+    add(menu, "&Redo stroke", state.redo, Keys.Redo, "Ctrl+Y")
+    add(menu, "C&lear the pad", state.clear, "Del", "Backspace")
+    menu.addSeparator()
+    add(menu, "&Copy the reading", window.reading.copy_text, Keys.Copy)
+    add(
+        menu,
+        "&Paste a picture",
+        lambda: opener.accept(QApplication.clipboard().mimeData()),
+        Keys.Paste,
+    )
+
+    menu = window.menuBar().addMenu("&Train")
+    add(menu, "&Train", window.training.start, "Ctrl+T")
+    add(menu, "Train &further", trainer.further_wanted.emit, "Ctrl+Shift+T")
+    add(menu, "&Pause or resume", lambda: trainer.pause(not trainer.paused), "Ctrl+P")
+    add(menu, "&One step", window.training.step.click, "Ctrl+.")
+    add(menu, "&Stop", trainer.stop, "Esc")
+
+    menu = window.menuBar().addMenu("Te&ach")
+    for digit in range(10):
+        action = add(
+            menu, f"This is a {digit}", partial(teacher.lesson, digit), str(digit), f"Num+{digit}"
+        )
+        action.setAutoRepeat(False)
+    add(menu, "This is &not a digit", partial(teacher.lesson, NOT_A_DIGIT), "N", "?")
+    menu.addSeparator()
+    add(menu, "&Undo the lesson", window.messages.take_back, "Ctrl+Shift+U")
+    add(menu, "&Guided round", teacher.start_round, "Ctrl+G")
+
+    menu = window.menuBar().addMenu("&View")
+    for i in range(window.views.count()):
+        add(
+            menu, window.views.tabText(i), partial(window.views.setCurrentIndex, i), f"Ctrl+{i + 1}"
+        )
+    menu.addSeparator()
+    themes = QActionGroup(menu)
+    for name, text in (("system", "Follow the &system"), ("light", "&Light"), ("dark", "&Dark")):
+        action = themes.addAction(add(menu, text, partial(window.set_theme, name)))
+        action.setCheckable(True)
+        action.setChecked(name == window.theme)
+    menu.addSeparator()
+    add(menu, "&Full screen", window.toggle_full_screen, "F11")
+
+    menu = window.menuBar().addMenu("&Help")
+    keys = HELP.format(folder=state.store.folder)
+    add(
+        menu, "&Keys and tips", lambda: QMessageBox.information(window, "Keys and tips", keys), "F1"
+    )
+
+    def about() -> None:
+        text = f"digitpad {version('digitpad')}\n\nThe network is that of Andrew Ng's Machine Learning "
+        text += "course. MNIST is by Yann LeCun, Corinna Cortes and Christopher Burges."
+        QMessageBox.about(window, "About digitpad", text)
+
+    add(menu, "&About", about)

@@ -1,0 +1,107 @@
+"""Training, validation and test accuracy side by side, and the confusion matrix."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from digitpad import bundled
+from digitpad.digits import DigitSet
+from digitpad.evaluation import are_right, confusion
+from digitpad.gui.plot_view import PlotView
+from digitpad.gui.state import State
+from digitpad.gui.widgets import Panel, column, label, row
+from digitpad.model import Model
+from digitpad.network import Array
+from digitpad.plots import overview
+from digitpad.plots.parts import shortened
+
+SETS = {
+    "training": "Digits that it learnt from. A network can do well on these by heart.",
+    "validation": "Digits held out from training, for the live curve and for every choice.",
+    "test": "Digits kept for the very end. Choose nothing by this figure.",
+}
+
+Figure = tuple[float | None, str]  # an accuracy, and the digits that it is on
+
+
+@dataclass(frozen=True)
+class Assessment:
+    figures: list[Figure]
+    confusion: Array
+    confused_on: DigitSet
+
+
+def assess(model: Model, held_out: DigitSet | None, is_as_trained: bool) -> Assessment:
+    """A run's record has the figures on its own digits; what it lacks is measured here."""
+
+    def figure(digits: DigitSet) -> Figure:
+        right = are_right(model.outputs_on(digits), digits.labels, model.threshold)
+        return float(right.mean()), f"{len(digits):,} {digits.name}"
+
+    validation = held_out or bundled.load("mnist-validation")
+    if model.record and is_as_trained:
+        figures = _recorded(model)
+    else:
+        accuracy, _ = figure(bundled.load("course"))
+        figures = [(accuracy, "the course's 5,000 digits, from MNIST training"), figure(validation)]
+    matrix = confusion(model.outputs_on(validation), validation.labels)
+    return Assessment([*figures, figure(bundled.load("mnist-test"))], matrix, validation)
+
+
+def _recorded(model: Model) -> list[Figure]:
+    assert model.record
+    last = model.record.curve[-1]
+    return [
+        (last.train_accuracy, model.record.trained_on),
+        (last.held_out_accuracy, model.record.held_out),
+    ]
+
+
+class AccuracyPanel(Panel):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.model_changed, pause=60)
+        self.figures = [label("…", "figure", f"{name}_accuracy") for name in SETS]
+        self.captions = [label(role="small", name=f"{name}_digits", wrap=True) for name in SETS]
+        cards = []
+        for (name, tip), figure, caption in zip(
+            SETS.items(), self.figures, self.captions, strict=True
+        ):
+            figure.setToolTip(tip)
+            figure.setAccessibleName(f"Accuracy in {name}")
+            cards.append((column(label(name.title(), "heading"), figure, caption, None, gap=0), 1))
+        cards[0] = cards[0][0], 2
+        self.view = PlotView(state, "confusion", "Confusion matrix")
+        self.view.clicked.connect(lambda cell: state.digits_wanted.emit(self._confused_on, cell))
+        self._confused_on: DigitSet | None = None
+        self.setLayout(column(row(*cards, margin=8, gap=10), (self.view, 1), margin=4, gap=0))
+
+    def refresh(self) -> None:
+        state, held_out = self.state, self.state.entry.held_out
+        if state.moment and not state.off:
+            state.jobs.cancel("assess")
+            figures = [*_recorded(state.model), (None, "measured at the end")]
+            # The matrix is the slowest plot, so while it is busy, a live run's frames are skipped.
+            if self.view.is_current or state.key != state.learning:
+                self._show_matrix(
+                    state.moment.confusion, held_out or bundled.load("mnist-validation")
+                )
+            self._show_figures(figures)
+        else:
+            is_as_trained = not state.off and not state.model.lessons
+            state.jobs.start(
+                partial(assess, state.model, held_out, is_as_trained), self._show, slot="assess"
+            )
+
+    def _show(self, assessment: Assessment) -> None:
+        self._show_figures(assessment.figures)
+        self._show_matrix(assessment.confusion, assessment.confused_on)
+
+    def _show_figures(self, figures: list[Figure]) -> None:
+        for figure, caption, (accuracy, digits) in zip(
+            self.figures, self.captions, figures, strict=True
+        ):
+            figure.setText("–" if accuracy is None else f"{accuracy:.2%}")
+            caption.setText(shortened(digits, 84))
+
+    def _show_matrix(self, matrix: Array, digits: DigitSet) -> None:
+        self._confused_on = digits
+        self.view.draw(overview.confusion, matrix, digits.name)

@@ -1,0 +1,69 @@
+"""One-click experiments."""
+
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar
+
+from digitpad.gui.jobs import Job
+from digitpad.gui.plot_view import PlotView
+from digitpad.gui.state import State
+from digitpad.gui.widgets import Panel, button, choice, column, named, row
+from digitpad.plots import learning
+from digitpad.training.experiments import EXPERIMENTS, Trial, run_experiment
+
+
+class ExperimentsPanel(Panel):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.which = choice(
+            "experiment_choice", "The experiment", ((name, name) for name in EXPERIMENTS)
+        )
+        self.which.currentIndexChanged.connect(self.refresh)
+        self.run = button(
+            "run_experiment", "Run", "Run this experiment on the course's digits", self._start
+        )
+        self.run.setProperty("main", True)
+        self.stop = button("stop_experiment", "Stop", "Stop the experiment", self._stop)
+        self.progress = QProgressBar(maximum=1000, textVisible=False)
+        named(self.progress, "experiment_progress", "The experiment's progress")
+        self.view = PlotView(state, "experiment", "The experiment's results")
+        top = row(self.which, self.run, self.stop, (self.progress, 1), margin=8, gap=8)
+        self.setLayout(column(top, (self.view, 1), margin=4, gap=0))
+        self.results: dict[str, list[Trial]] = {}
+        self.job: Job | None = None
+        self._clock = QTimer(self, interval=100)
+        self._clock.timeout.connect(self._show_progress)
+
+    def refresh(self) -> None:
+        name = self.which.currentData()
+        self.run.setEnabled(not self.job)
+        self.stop.setEnabled(bool(self.job))
+        self._show_progress()
+        self.view.draw(learning.experiment, name, list(self.results.get(name, [])))
+
+    def _show_progress(self) -> None:
+        self.progress.setValue(int(1000 * self.job.fraction) if self.job else 0)
+
+    def _start(self) -> None:
+        name, jobs = self.which.currentData(), self.state.jobs
+        self.results[name] = []
+        work = partial(run_experiment, EXPERIMENTS[name], partial(jobs.later, self._add, name))
+        self.job = jobs.start(work, self._end, self._end)
+        self._clock.start()
+        self.refresh()
+
+    def _add(self, name: str, trial: Trial) -> None:
+        self.results[name].append(trial)
+        self.refresh()
+
+    def _stop(self) -> None:
+        if self.job:
+            self.job.cancelled = True
+
+    def _end(self, outcome: object) -> None:
+        self.job = None
+        self._clock.stop()
+        self.refresh()
+        if isinstance(outcome, Exception):
+            self.state.complain(outcome)

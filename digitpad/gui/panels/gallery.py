@@ -1,0 +1,235 @@
+"""Where it fails: any set's digits with their readings. An opened set is first seen here."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QCheckBox
+
+from digitpad import bundled
+from digitpad.digits import SYMBOLS, UNLABELLED, DigitSet
+from digitpad.evaluation import verdicts
+from digitpad.files.tables import write_table
+from digitpad.gui.opener import Opener
+from digitpad.gui.plot_view import PlotView
+from digitpad.gui.sketch import Page
+from digitpad.gui.state import State
+from digitpad.gui.tiles import Tiles
+from digitpad.gui.widgets import (
+    Panel,
+    ask_to_save,
+    button,
+    choice,
+    column,
+    fill,
+    holder,
+    label,
+    named,
+    pick,
+    row,
+)
+from digitpad.ink.lines import Array, are_lines
+from digitpad.model import Model
+from digitpad.plots import mistakes
+
+BUNDLED = {
+    "mnist-validation": "MNIST validation",
+    "mnist-test": "MNIST test",
+    "mnist-train": "MNIST training",
+    "mnist": "All of MNIST",
+    "course": "The course's digits",
+    "styles": "Written styles",
+    "scribbles": "Scribbles",
+}
+ORDERS = {"100 at random": "random", "All, in order": "all", "Most confidently wrong": "worst"}
+
+
+@dataclass(frozen=True)
+class Query:
+    label: int | None
+    read_as: int | None
+    mistakes_only: bool
+    order: str
+    seed: int
+
+
+@dataclass(frozen=True)
+class Found:
+    digits: DigitSet
+    read: Array
+    rows: Array
+    matching: int
+
+
+def search(model: Model, source: DigitSet | str, query: Query) -> Found:
+    digits = bundled.load(source) if isinstance(source, str) else source
+    outputs = model.outputs_on(digits)
+    read = verdicts(outputs, digits.labels, model.threshold)
+    wrong = (read != digits.labels) & (digits.labels != UNLABELLED)
+    keep = wrong.copy() if query.mistakes_only else np.ones(len(digits), bool)
+    for values, wanted in ((digits.labels, query.label), (read, query.read_as)):
+        keep &= True if wanted is None else values == wanted
+    rows = np.flatnonzero(keep)
+    if query.order == "random":
+        rows = np.random.default_rng(query.seed).permutation(rows)[:100]
+    elif query.order == "worst":  # then the right ones, least sure first
+        sureness = outputs.max(1)[rows]
+        rows = rows[np.argsort(np.where(wrong[rows], -sureness, sureness))]
+    return Found(digits, read, rows, int(keep.sum()))
+
+
+class GalleryPanel(Panel):
+    def __init__(self, state: State, opener: Opener) -> None:
+        super().__init__(state, state.model_changed, state.sets_changed, pause=150)
+        self.opener = opener
+        self.source = choice("gallery_set", "The set to show", letters=14)
+        symbols = [(symbol, i) for i, symbol in enumerate(SYMBOLS)]
+        self.true = choice("gallery_label", "True digit", [("Any digit", None), *symbols])
+        self.read = choice(
+            "gallery_read",
+            "Read as",
+            [("Read as any", None), *((f"Read as {s}", i) for s, i in symbols)],
+        )
+        self.wrong = named(QCheckBox("Mistakes only"), "mistakes_only", "Mistakes only")
+        self.order = choice("gallery_order", "Which to show", ORDERS.items())
+        self.more = button(
+            "another_100", "Another 100", "Show another 100 at random", self._another
+        )
+        for box in (self.source, self.true, self.read, self.order):
+            box.currentIndexChanged.connect(self.refresh_soon)
+        self.wrong.toggled.connect(self.refresh_soon)
+
+        self.summary = label(role="quiet", name="gallery_summary", wrap=True)
+        self.tiles = Tiles(state, "gallery", "Digits with their readings")
+        self.tiles.chosen.connect(self._inspect)
+        self.per_digit = PlotView(state, "per_digit", "Accuracy by digit")
+        self.per_digit.clicked.connect(partial(pick, self.true))
+
+        self.invert = button(
+            "invert", "Invert", "Swap dark and light", partial(self._flip, "invert")
+        )
+        self.train = button(
+            "train_on_set", "Train on it", "Train on this set, holding 15% out", self._train
+        )
+        self.own = holder(
+            row(
+                label("Do the digits look wrong?", "quiet"),
+                button(
+                    "transpose",
+                    "Transpose",
+                    "Swap rows and columns",
+                    partial(self._flip, "transpose"),
+                ),
+                self.invert,
+                None,
+                self.train,
+                button(
+                    "save_readings",
+                    "Save readings…",
+                    "Save every digit's reading as CSV",
+                    self._save,
+                ),
+                button("close_set", "Close set", "Take this set off the list", self._close),
+            )
+        )
+        filters = row((self.source, 1), self.true, self.read, self.wrong, self.order, self.more)
+        body = row((self.tiles, 9), (self.per_digit, 2), gap=0)
+        self.setLayout(column(filters, self.summary, (body, 1), self.own, margin=10))
+        self._seed = 0
+        self._visitor: DigitSet | None = None  # a run's held-out part, shown on request
+        self._is_busy = False
+
+    def show_digits(self, digits: DigitSet, cell: tuple[int, int] | None) -> None:
+        """Show a set or, for a cell of its confusion matrix, just those digits."""
+        self._visitor = None if digits.source else digits
+        self._list_sets()
+        pick(self.source, digits.source)
+        pick(self.true, cell and cell[0])
+        pick(self.read, cell and cell[1])
+        pick(self.order, "worst" if cell else "random")
+        self.wrong.setChecked(False)
+        self.refresh_soon()
+
+    def _list_sets(self) -> dict[str, DigitSet]:
+        opened = {digits.source: digits for digits in (*self.state.sets, self._visitor) if digits}
+        names = BUNDLED | {source: digits.name for source, digits in opened.items()}
+        fill(self.source, ((name, source) for source, name in names.items()))
+        return opened
+
+    def _chosen(self) -> DigitSet | None:
+        """The set on show, if it is one that the user opened."""
+        return next((s for s in self.state.sets if s.source == self.source.currentData()), None)
+
+    def refresh(self) -> None:
+        opened, own = self._list_sets(), self._chosen()
+        source = opened.get(self.source.currentData(), self.source.currentData())
+        self.own.setVisible(bool(own))
+        if own:
+            self.train.setEnabled(own.is_labelled)
+            self.invert.setEnabled(not are_lines(own.examples))
+        values = self.true.currentData(), self.read.currentData(), self.wrong.isChecked()
+        query = Query(*values, self.order.currentData(), self._seed)
+        # A live run must not keep restarting the slow first pass over a set.
+        if self._is_busy and self.state.learning:
+            self.refresh_soon()
+            return
+        self._is_busy = True
+        work = partial(search, self.state.model, source, query)
+        self.state.jobs.start(work, self._show, self._fail, "Reading the set", "gallery")
+
+    def _fail(self, error: Exception) -> None:
+        self._is_busy = False
+        self.summary.setText("This set has not been read. Choose it again to retry.")
+        self.state.complain(error)
+
+    def _show(self, found: Found) -> None:
+        digits, self._is_busy = found.digits, False
+        self.tiles.show_digits(digits, found.rows, found.read)
+        right = np.bincount(digits.labels[found.read == digits.labels], minlength=len(SYMBOLS))
+        self.per_digit.draw(mistakes.per_digit, digits.counts, right)
+        text = (
+            f"{right.sum() / digits.counts.sum():.2%} of {digits.counts.sum():,} right. "
+            if digits.counts.any()
+            else ""
+        )
+        if len(found.rows):
+            text += f"Showing {len(found.rows):,} of {found.matching:,}. "
+            text += (
+                "“4 ✗ 9” is a 4 read as 9. " * bool(digits.counts.any())
+                + "Click a digit to read it on the pad."
+            )
+        else:
+            text += "No digit matches: loosen a filter."
+        self.summary.setText(text)
+
+    def _another(self) -> None:
+        self._seed += 1
+        pick(self.order, "random")
+        self.refresh()
+
+    def _inspect(self, index: int) -> None:
+        digits = self.tiles.digits
+        self.state.show_page(Page.of_example(digits, index))
+
+    def _flip(self, how: str) -> None:
+        state, old = self.state, self._chosen()
+
+        def swap(new: DigitSet) -> None:
+            state.sets = [new if digits is old else digits for digits in state.sets]
+            state.sets_changed.emit()
+
+        if old:
+            state.jobs.start(partial(old.flipped, how), swap, slot="flip")
+
+    def _train(self) -> None:
+        self.state.training_set_wanted.emit(self.source.currentData())
+
+    def _save(self) -> None:
+        digits, read = self.tiles.digits, self.tiles.read
+        if path := ask_to_save(self, "Save readings", "readings", {".csv": "Table"}):
+            rows = ((i, SYMBOLS[guess]) for i, guess in enumerate(read, 1))
+            self.opener.save(path, lambda path: write_table(path, [("ImageId", "Label"), *rows]))
+
+    def _close(self) -> None:
+        self.state.sets = [digits for digits in self.state.sets if digits is not self._chosen()]
+        self.state.sets_changed.emit()

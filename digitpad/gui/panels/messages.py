@@ -1,0 +1,58 @@
+"""The strip along the bottom: what just happened, with Undo; and what is loading, with Cancel."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar
+
+from digitpad.gui.state import Message, State
+from digitpad.gui.widgets import Panel, button, holder, label, named, row, set_role
+
+WELCOME = "Draw a digit on the pad. Then click Train, and watch a new network learn to read it."
+
+
+class MessagePanel(Panel):
+    def __init__(self, state: State) -> None:
+        # Work that is over in a blink is not worth showing.
+        super().__init__(state, state.jobs.changed, pause=200)
+        self.text = label(WELCOME, "quiet", "message", wrap=True)
+        self.undo = button("undo_lesson", "Undo", "Take that back (Ctrl+Shift+U)", self.take_back)
+        self.undo.hide()
+        self.title = label(role="quiet")
+        self.progress = named(QProgressBar(maximum=1000, textVisible=False), "loading", "Progress")
+        cancel = button("cancel", "Cancel", "Stop this", self._cancel)
+        self.busy = holder(row(self.title, self.progress, cancel))
+        layout = row(self.undo, (self.text, 1), self.busy, gap=10)
+        layout.setContentsMargins(10, 3, 10, 3)
+        layout.addStrut(cancel.sizeHint().height() + 2)
+        self.setLayout(layout)
+        self.message = Message(WELCOME)
+        self._seen: list[object] = []
+        state.said.connect(self._show)
+        self._clock = QTimer(self, interval=100)
+        self._clock.timeout.connect(self.refresh)
+
+    def _show(self, message: Message) -> None:
+        self.message = message
+        self.text.setText("⚠ " * message.is_error + message.text)
+        set_role(self.text, "error" if message.is_error else "heading" if message.undo else "")
+        self.undo.setVisible(bool(message.undo))
+
+    def take_back(self) -> None:
+        if self.message.undo:
+            self.message.undo()
+
+    def refresh(self) -> None:
+        jobs = [job for job in self.state.jobs.running if job.title and not job.cancelled]
+        lasting = [job for job in jobs if job in self._seen]
+        self._seen = list(jobs)
+        self.busy.setVisible(bool(lasting))
+        if lasting:
+            self.title.setText(lasting[0].title[:40])
+            self.progress.setValue(int(1000 * lasting[0].fraction))
+        if jobs:
+            self._clock.start()
+        else:
+            self._clock.stop()
+
+    def _cancel(self) -> None:
+        for job in self.state.jobs.running:
+            job.cancelled |= bool(job.title)

@@ -1,0 +1,83 @@
+"""What is on the pad, with its history. No Qt here."""
+
+from collections import deque
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from digitpad.digits import SYMBOLS, UNLABELLED, DigitSet
+from digitpad.ink.lines import Array, Strokes
+from digitpad.ink.scans import thumbnail
+from digitpad.ink.split import Box, Mark, split_strokes
+
+WIDTH, HEIGHT = 480, 280  # the pad's own units, whatever its size on the screen
+PEN = 11
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    """Strokes; or a picture, or a digit of a set, with the digits found in it."""
+
+    strokes: tuple[Array, ...] = ()
+    picture: Array | None = None  # bytes (height, width, channels), or ink (height, width)
+    found: tuple[tuple[Mark, ...], ...] = ()
+    caption: str = ""
+    label: int | None = None  # known only for a digit of a set
+
+    @classmethod
+    def of_example(cls, digits: DigitSet, row: int) -> "Page":
+        digit, label = digits.examples[row], int(digits.labels[row])
+        picture = thumbnail(digit)
+        caption = f"No. {row + 1:,}" + ("" if label == UNLABELLED else f", truly {SYMBOLS[label]}")
+        return cls((), picture, ((Mark(digit, Box(0, 0, *picture.shape)),),), caption, label)
+
+    @classmethod
+    def of_strokes(cls, strokes: Strokes) -> "Page":
+        """Stored strokes, moved to the middle of the pad if they were not drawn there."""
+        box = Box.around(np.vstack(strokes))
+        if box.size > 80 and min(box) >= 0 and box.right <= WIDTH and box.bottom <= HEIGHT:
+            return cls(tuple(strokes))
+        middle, scale = np.reshape(box, (2, 2)).mean(0), 0.7 * HEIGHT / (box.size or 1)
+        return cls(tuple((s - middle) * scale + (WIDTH / 2, HEIGHT / 2) for s in strokes))
+
+    @cached_property
+    def rows(self) -> list[list[Mark]]:
+        return split_strokes(self.strokes) if self.strokes else [list(row) for row in self.found]
+
+    @property
+    def is_blank(self) -> bool:
+        return not self.strokes and self.picture is None
+
+    def shrunk(self) -> Array:
+        """The whole page as 20x20 with no preparation, which is what most demos feed in."""
+        if self.picture is None:
+            image = Image.new("F", (WIDTH, HEIGHT))
+            for stroke in self.strokes:
+                points = np.vstack([stroke, stroke[-1]]).ravel().tolist()
+                ImageDraw.Draw(image).line(points, 1.0, PEN, "curve")
+        elif self.picture.ndim == 2:
+            image = Image.fromarray(self.picture.astype(np.float32))
+        else:
+            grey = self.picture[:: 1 + len(self.picture) // 300].mean(2, dtype=np.float32) / 255
+            image = Image.fromarray(np.abs(grey - np.median(grey[:, ::8])))
+        return np.asarray(image.resize((20, 20), Image.Resampling.BOX), float)
+
+
+class History:
+    def __init__(self) -> None:
+        self.past: deque[Page] = deque(maxlen=200)
+        self.future: list[Page] = []
+
+    def remember(self, page: Page) -> None:
+        self.past.append(page)
+        self.future.clear()
+
+    def undo(self, page: Page) -> Page:
+        self.future.append(page)
+        return self.past.pop()
+
+    def redo(self, page: Page) -> Page:
+        self.past.append(page)
+        return self.future.pop()

@@ -1,0 +1,73 @@
+"""Pen strokes as other hands and tools would have made them: a mouse, a paint program, a number."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.random import Generator
+from PIL import Image, ImageDraw
+
+from digitpad.digits import Drawing
+from digitpad.files.strokes import read_drawings
+from digitpad.ink.lines import Array, Strokes, along
+
+
+def drawings(data: Path, name: str) -> list[Drawing]:
+    return list(read_drawings(data / "strokes" / f"{name}.jsonl.gz"))
+
+
+def by_writer(everyone: Sequence[Drawing], every: int) -> tuple[list[Drawing], list[Drawing]]:
+    """Drawings to train on, and those of every `every`-th writer (or subject) to validate on."""
+    held = set(sorted({drawing.writer for drawing in everyone})[::every])
+    return [d for d in everyone if d.writer not in held], [d for d in everyone if d.writer in held]
+
+
+def fitted(strokes: Strokes, size: float) -> list[Array]:
+    """The strokes moved to the origin, with their longer side `size`."""
+    points = np.vstack(strokes)
+    return [(s - points.min(0)) * size / (np.ptp(points, axis=0).max() or 1) for s in strokes]
+
+
+def with_mouse(strokes: Strokes, rng: Generator) -> list[Array]:
+    """Fewer points, a drifting hand, and a liking for level and upright lines."""
+    spacing, drift, squareness = rng.uniform(5, 18), rng.uniform(0.3, 1.6), rng.uniform(1, 1.5)
+    moved = []
+    for stroke in fitted(strokes, 100):
+        count = int(np.hypot(*np.diff(stroke, axis=0).T).sum() / spacing)
+        middle = along(stroke[None], np.ones(1), count)[0].T if count else stroke[:0]
+        steps = np.diff(np.vstack([stroke[0], middle, stroke[-1]]), axis=0)
+        length = np.hypot(*steps.T)[:, None]
+        squared = np.sign(steps) * np.abs(steps) ** squareness
+        steps = squared * length / (np.hypot(*squared.T)[:, None] + 1e-9)
+        steps += rng.normal(0, drift, steps.shape)
+        path = np.vstack([[0, 0], steps.cumsum(0)])
+        # The hand corrects itself as it goes, and ends about where it meant to.
+        missed = stroke[-1] - stroke[0] - path[-1] + rng.normal(0, 2, 2)
+        moved.append(stroke[0] + path + np.linspace(0, 1, len(path))[:, None] * missed)
+    return moved
+
+
+def painted(strokes: Strokes, pen: int, size: int = 120) -> Array:
+    """A picture of the strokes, black on white, with a round pen `pen` pixels wide."""
+    margin = pen // 2 + size // 8
+    strokes = [stroke + margin for stroke in fitted(strokes, size)]
+    width, height = np.vstack(strokes).max(0).astype(int) + margin
+    image = Image.new("L", (width, height), 255)
+    draw = ImageDraw.Draw(image)
+    for stroke in strokes:
+        draw.line(stroke.ravel().tolist() * (2 if len(stroke) == 1 else 1), 0, pen)
+        for x, y in stroke if pen > 2 else ():
+            draw.circle((x, y), (pen - 1) / 2, 0)
+    return np.atleast_3d(image)
+
+
+def number(digits: Sequence[Drawing], rng: Generator) -> list[Array]:
+    """Digits side by side at their own sizes, with gaps of 10% to 50% of their height."""
+    sizes = [np.ptp(np.vstack(digit.strokes), axis=0) for digit in digits]
+    height = np.mean([size[1] for size in sizes])
+    strokes, left = [], 0.0
+    for digit, size in zip(digits, sizes, strict=True):
+        corner = np.vstack(digit.strokes).min(0)
+        strokes += [stroke - corner + (left, -size[1] / 2) for stroke in digit.strokes]
+        left += size[0] + rng.uniform(0.1, 0.5) * height
+    return strokes
