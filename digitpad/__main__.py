@@ -8,10 +8,12 @@ def main() -> None:
     # Set before numpy loads, it spares starting threads that training would only switch off.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if len(sys.argv) > 1:
-        from digitpad.cli import main as start
-    else:
-        from digitpad.gui.launch import main as start
-    sys.exit(start())
+        from digitpad import cli
+
+        sys.exit(cli.main())
+    from digitpad.gui import launch
+
+    sys.exit(launch.main())
 
 
 if __name__ == "__main__":

@@ -48,7 +48,7 @@ def load_data(source: Data) -> DigitSet:
 
 
 def read(source: Data | list[Any], model: Model | Source | None = None) -> list[Reading]:
-    """A reading of each picture, drawing or row in `source`, which may also be a list of strokes."""
+    """A reading of each picture, drawing or row in `source`, which may be a list of strokes."""
     return list(readings(source, load_model(model)))
 
 
@@ -63,8 +63,8 @@ def readings(
         and not sources.is_bundled(source)
         and sources.kind_of(Path(source)) in ("picture", "folder", "strokes")
     ):
-        for name, rows in sources.written_in(Path(source)):
-            yield model.read(rows, name)
+        for where, rows in sources.written_in(Path(source)):
+            yield model.read(rows, where)
     else:
         digits = load(source)
         name = source if isinstance(source, str | PathLike) else digits.name
@@ -83,7 +83,7 @@ def evaluate(
 def train(
     recipe: str | None = None,
     *,
-    data: Data | list[Data] | None = None,
+    data: Data | list[Any] | None = None,
     lessons: Data | None = None,
     start: Model | Source | None = None,
     watch: Callable[[Snapshot], None] = lambda snapshot: None,

@@ -33,28 +33,32 @@ def _course() -> DigitSet:
 
 def write_styles(label: int, count: int, unsteadiness: float, rng: np.random.Generator) -> Array:
     """About `count` centre lines for a label, shared equally among its styles."""
-    own = _styles()[SYMBOLS[label]].values()
+    own = written_styles()[SYMBOLS[label]].values()
     return np.concatenate([styles.write(s, count // len(own), unsteadiness, rng) for s in own])
 
 
 @cache
-def _styles() -> dict[str, dict[str, list[str]]]:
+def written_styles() -> dict[str, dict[str, list[str]]]:
     return tomllib.loads(files("digitpad.resources").joinpath("styles.toml").read_text("utf-8"))
 
 
 def written(count: int, seed: int = 0) -> DigitSet:
     """About `count` digits in the styles of styles.toml."""
     rng = np.random.default_rng(seed)
-    lines = [write_styles(digit, count // 10, 4.2, rng) for digit in range(10)]
+    lines = [write_styles(digit, count // 10, 5, rng) for digit in range(10)]
     labels = np.repeat(np.arange(10, dtype=np.int8), [len(part) for part in lines])
     return DigitSet("written styles", np.concatenate(lines), labels)
 
 
 def scribbled(count: int, seed: int = 0) -> DigitSet:
-    """About `count` drawings that are not digits: simple shapes, and a pen's wanderings."""
+    """About `count` drawings that are not digits: simple shapes, wanderings and collages."""
     rng = np.random.default_rng(seed)
-    wanderings = [styles.scribble(turns, count // 12, rng) for turns in range(8, 24, 2)]
-    lines = np.concatenate([write_styles(NOT_A_DIGIT, count // 3, 6, rng), *wanderings])
+    shapes = write_styles(NOT_A_DIGIT, count // 5, 6, rng)
+    wanderings = [styles.scribble(turns, count // 24, rng) for turns in range(8, 20, 2)]
+    # Things are mostly drawn from rings, boxes and lines, as 0s, 1s and 7s are.
+    plain = np.concatenate([write_styles(d, 200, 4, rng) for d in (0, 0, 0, 1, 7, NOT_A_DIGIT)])
+    collages = [styles.collage(plain, parts, count * 11 // 40, rng) for parts in (2, 3)]
+    lines = np.concatenate([shapes, *wanderings, *collages])
     return DigitSet("scribbles", lines, np.full(len(lines), NOT_A_DIGIT, np.int8))
 
 
@@ -64,8 +68,8 @@ _MAKERS: dict[str, Callable[[], DigitSet]] = {
     "mnist-validation": lambda: _mnist("validation", "MNIST validation"),
     "mnist-test": lambda: _mnist("test", "MNIST test"),
     "mnist": _all_mnist,
-    "styles": lambda: written(20_000),
-    "scribbles": lambda: scribbled(6_000),
+    "styles": lambda: written(25_000),
+    "scribbles": lambda: scribbled(10_000),
 }
 NAMES = tuple(_MAKERS)
 

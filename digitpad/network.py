@@ -72,8 +72,8 @@ def misfit(z: Array, h: Array, y: Array) -> float:
 
 def penalty(thetas: Thetas, lam: float, m: int) -> float:
     """The cost's second term: λ/2m ΣΘ², without the biases."""
-    squares = sum(np.vdot(t, t) - np.vdot(t[:, 0], t[:, 0]) for t in thetas)
-    return lam / (2 * m) * float(squares)
+    squares = sum(float(np.vdot(t, t) - t[:, 0] @ t[:, 0]) for t in thetas)
+    return lam / (2 * m) * squares
 
 
 def cost_and_gradient(

@@ -31,7 +31,7 @@ from tools import hands
 
 LAM, M, RATE = 0.15, 100_000, 0.015
 STEPS = 120_000  # of each of the two last stages
-DOODLES_REFUSED = 0.88  # of the validation doodles; this sets the threshold
+DOODLES_REFUSED = 0.86  # of the validation doodles; this sets the threshold
 
 Fresh = Callable[[int], feed.Batch]
 
@@ -65,12 +65,12 @@ def build_pad(data: Path, seed: int) -> Model:
     unipen, held_digits = hands.by_writer(hands.drawings(data, "unipen-digits"), 8)
     doodles, held_doodles = hands.by_writer(hands.drawings(data, "doodles-train"), 4)
     mixture = [
-        (0.27, bundled.load("mnist-train")),
+        (0.25, bundled.load("mnist-train")),
         (0.17, in_three_ways(hands.drawings(data, "pendigits-train"), rng)),
         (0.24, in_three_ways(unipen, rng)),
         (0.24, bundled.written(200_000, seed)),
         (0.05, in_three_ways(doodles, rng)),
-        (0.03, bundled.scribbled(30_000, seed)),
+        (0.05, bundled.scribbled(60_000, seed)),
     ]
     distorter = feed.Distorter([s for _, s in mixture], [share for share, _ in mixture], rng)
     sample, sample_labels = distorter.take(20_000)
@@ -113,7 +113,7 @@ def build_pad(data: Path, seed: int) -> Model:
     def hard(count: int) -> feed.Batch:
         x, y = softened(3 * count)
         miss = np.minimum(np.abs(outputs(student, x) - y).max(1), 0.5, dtype=float)
-        weight = 0.06 + miss * np.where(y.max(1) < 0.5, 0.6, 1)
+        weight = 0.06 + miss
         rows = rng.choice(len(x), count, p=weight / weight.sum())
         return x[rows], y[rows]
 
@@ -126,9 +126,7 @@ def build_pad(data: Path, seed: int) -> Model:
     threshold = float(np.quantile(weakest, DOODLES_REFUSED))
     for digits in validation:
         refused = np.mean(outputs(thetas, digits.inputs("pad")).max(1) < threshold)
-        print(
-            f"The threshold {threshold:.3f} refuses {refused:.2%} of {len(digits):,} held-out digits"
-        )
+        print(f"Threshold {threshold:.3f} refuses {refused:.2%} of {len(digits):,} held-out digits")
 
     cost, _ = network.cost_and_gradient(model.thetas, sample, targets(sample_labels), LAM, M)
     right = float(are_right(outputs(thetas, sample), sample_labels, threshold).mean())

@@ -5,11 +5,13 @@ from pathlib import Path
 
 import numpy as np
 from numpy.random import Generator
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFilter
 
+from digitpad.bundled import written_styles
 from digitpad.digits import Drawing
 from digitpad.files.strokes import read_drawings
 from digitpad.ink.lines import Array, Strokes, along
+from digitpad.ink.styles import outline
 
 
 def drawings(data: Path, name: str) -> list[Drawing]:
@@ -58,7 +60,7 @@ def painted(strokes: Strokes, pen: int, size: int = 120) -> Array:
         draw.line(stroke.ravel().tolist() * (2 if len(stroke) == 1 else 1), 0, pen)
         for x, y in stroke if pen > 2 else ():
             draw.circle((x, y), (pen - 1) / 2, 0)
-    return np.atleast_3d(image)
+    return np.asarray(image)[..., None]
 
 
 def number(digits: Sequence[Drawing], rng: Generator) -> list[Array]:
@@ -71,3 +73,42 @@ def number(digits: Sequence[Drawing], rng: Generator) -> list[Array]:
         strokes += [stroke - corner + (left, -size[1] / 2) for stroke in digit.strokes]
         left += size[0] + rng.uniform(0.1, 0.5) * height
     return strokes
+
+
+def styled(style: str, left: float = 180, top: float = 50, height: float = 170) -> Strokes:
+    """The strokes of a style such as "7 plain", at a place and size."""
+    symbol, name = style.split()
+    strokes = written_styles()[symbol][name]
+    return [outline(stroke) * height / 100 + (left, top) for stroke in strokes]
+
+
+def any_style(digit: int, rng: Generator) -> Strokes:
+    """One of the first, most usual styles of a digit."""
+    return styled(f"{digit} {list(written_styles()[str(digit)])[rng.integers(2)]}")
+
+
+def photographed(
+    rows: Sequence[str],
+    rng: Generator,
+    size: tuple[int, int] = (1200, 900),
+    ink: tuple[int, int, int] = (35, 45, 120),
+    ruling: tuple[int, int, int] | None = None,
+    tilt: float = 2.0,
+) -> Image.Image:
+    """Rows of digits on paper, plain or squared, a little askew and in uneven light."""
+    unit = size[0] / 1200
+    page = Image.new("RGB", size, (240, 237, 228))
+    draw = ImageDraw.Draw(page)
+    for at in np.arange(10, 1200, 42) * unit if ruling else ():
+        draw.line([at, 0, at, size[1]], ruling, round(2 * unit))
+        draw.line([0, at, size[0], at], ruling, round(2 * unit))
+    for i, text in enumerate(rows):
+        for j, digit in enumerate(text):
+            for stroke in fitted(any_style(int(digit), rng), 120):
+                points = (stroke + np.array([170 + 150 * j, 150 + 210 * i])) * unit
+                draw.line(points.ravel().tolist(), ink, round(5 * unit), "curve")
+    page = page.rotate(tilt, Image.Resampling.BILINEAR, fillcolor=(240, 237, 228))
+    y, x = np.mgrid[0 : 1 : size[1] * 1j, 0 : 1 : size[0] * 1j].astype(np.float32)
+    light = (1 - 0.35 * x) * (0.85 + 0.15 * np.tanh(25 * (y + 0.4 * x - 0.6)))  # a shadow's edge
+    pixels = np.asarray(page.filter(ImageFilter.GaussianBlur(0.7 * unit))) * light[..., None]
+    return Image.fromarray((pixels + rng.normal(0, 3, x.shape)[..., None]).clip(0, 255).astype("B"))

@@ -43,7 +43,7 @@ def as_array(image: Image.Image) -> Array:
         image.info["exif"] = exif.tobytes()
     mode = "RGBA" if image.has_transparency_data else "L" if image.mode in ("1", "L") else "RGB"
     image = ImageOps.exif_transpose(image).convert(mode)
-    pixels = np.atleast_3d(image.reduce(-(-max(image.size) // LONGEST)))
+    pixels = np.atleast_3d(np.asarray(image.reduce(-(-max(image.size) // LONGEST))))
     return _opaque(pixels) if mode == "RGBA" else pixels
 
 

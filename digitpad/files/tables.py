@@ -40,8 +40,8 @@ class Layout:
 
 def read_table(path: Path) -> DigitSet:
     with reading(path, "a CSV file") as file:
-        lines = (line for line in text_lines(file) if not EMPTY_ROW.match(line[1]))
-        layout, header, lines = _find_table(lines)
+        filled = (line for line in text_lines(file) if not EMPTY_ROW.match(line[1]))
+        layout, header, lines = _find_table(filled)
         blocks, rows = [], []
         while block := list(islice(lines, 100)):
             rows += [number for number, _ in block]

@@ -78,14 +78,13 @@ def _from_npz(file: IO[bytes], limit: limits.Limit) -> dict[str, Array]:
 def _from_mat(file: IO[bytes], header: bytes, limit: limits.Limit) -> dict[str, Array]:
     import scipy.io
 
-    plain = ["double", "single", "char", "logical", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"]
     wanted, size = [], 0
     with progress.part():
         if header[126:] == b"IM":
             _check_number_types(file)
         file.seek(0)
         for name, shape, kind in scipy.io.whosmat(file):
-            if kind in plain:
+            if re.fullmatch(r"double|single|char|logical|u?int\d+", kind):
                 _check_shape(shape)
                 size += math.prod(shape) * (
                     1 if kind.endswith("int8") else 4 + 4 * (kind != "single")

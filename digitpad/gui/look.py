@@ -46,7 +46,9 @@ def style_sheet(t: Theme, zoom: float) -> str:
     }}
     QPushButton[main="true"] {{ font-weight: bold; padding: {px(4)} {px(20)}; }}
     QPushButton:checked:focus, QPushButton[main="true"]:focus {{ border-color: {t.text}; }}
-    QProgressBar {{ background: {t.window}; border: none; border-radius: {px(3)}; max-height: {px(8)}; }}
+    QProgressBar {{
+        background: {t.window}; border: none; border-radius: {px(3)}; max-height: {px(8)};
+    }}
     QProgressBar::chunk {{ background: {t.accent}; border-radius: {px(3)}; }}
     QTabWidget::pane {{ border: none; border-top: 1px solid {t.line}; top: -1px; }}
     QTabBar {{ qproperty-drawBase: 0; }}
@@ -62,5 +64,5 @@ def style_sheet(t: Theme, zoom: float) -> str:
         border-bottom: 1px solid {t.line}; padding: {px(3)} {px(5)};
     }}
     QSplitter::handle {{ background: transparent; }}
-    QToolTip {{ background: {t.surface}; color: {t.text}; border: 1px solid {t.line}; padding: 4px; }}
+    QToolTip {{ background: {t.surface}; color: {t.text}; border: 1px solid {t.line}; }}
     """

@@ -33,6 +33,11 @@ Menu key or right click on a plot: save it or its numbers
 Your drawings and models are kept in
 {folder}"""
 
+ABOUT = """digitpad {version}
+
+The network is that of Andrew Ng's Machine Learning course.
+MNIST is by Yann LeCun, Corinna Cortes and Christopher Burges."""
+
 
 def add_menus(window: Frame) -> None:
     state, opener, teacher, trainer = window.state, window.opener, window.teacher, window.trainer
@@ -137,8 +142,7 @@ def add_menus(window: Frame) -> None:
     )
 
     def about() -> None:
-        text = f"digitpad {version('digitpad')}\n\nThe network is that of Andrew Ng's Machine Learning "
-        text += "course. MNIST is by Yann LeCun, Corinna Cortes and Christopher Burges."
+        text = ABOUT.format(version=version("digitpad"))
         QMessageBox.about(window, "About digitpad", text)
 
     add(menu, "&About", about)

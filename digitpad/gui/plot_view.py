@@ -76,7 +76,7 @@ class PlotView(Saveable):
         super().__init__(state)
         named(self, name, title)
         self.spots: list[Spot] = []
-        self.is_current = True  # the picture shows the latest data
+        self.shown: Order | None = None
         self._plot: tuple[Callable[..., None], tuple[Any, ...]] | None = None
         self._latest: Order | None = None
         self._image = QImage()
@@ -85,6 +85,10 @@ class PlotView(Saveable):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         state.look_changed.connect(self._order)
+
+    @property
+    def is_current(self) -> bool:
+        return self.shown is self._latest
 
     def minimumSizeHint(self) -> QSize:
         return QSize(120, 80)
@@ -100,11 +104,11 @@ class PlotView(Saveable):
     def _order(self) -> None:
         if self.isVisible() and (figure := self.figure()):
             order = Order(*figure, self.state.zoom * self.devicePixelRatioF(), self.state.theme)
-            self._latest, self.is_current = order, False
+            self._latest = order
             self.state.plotter.order(self, order, partial(self._receive, order))
 
     def _receive(self, order: Order, reply: Any) -> None:
-        self.is_current = order is self._latest
+        self.shown = order
         if isinstance(reply, Exception):
             self.state.complain(reply)
             return

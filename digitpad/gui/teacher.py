@@ -4,7 +4,7 @@ A taught model is always its untaught base plus a list of drawings. Undoing, rel
 deleting a lesson teaches the base again from the new list, so it leaves no trace.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -20,7 +20,7 @@ from digitpad.ink.preparation import centre_lines
 from digitpad.model import Model
 from digitpad.training.teaching import teach
 
-Changes = dict[str, Drawing | None]  # None deletes
+Changes = Mapping[str, Drawing | None]  # None deletes
 
 
 @dataclass(frozen=True)

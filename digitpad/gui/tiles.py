@@ -120,7 +120,8 @@ class _Grid(QAbstractTableModel):
 
 class _View(QTableView):
     def __init__(self, tiles: Tiles) -> None:
-        super().__init__(showGrid=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False)
+        self.setTabKeyNavigation(False)
         self.tiles = tiles
         self.horizontalHeader().hide()
         self.verticalHeader().hide()

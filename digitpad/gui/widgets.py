@@ -44,6 +44,10 @@ class Panel(QFrame):
     def refresh(self) -> None:
         raise NotImplementedError
 
+    @property
+    def is_stale(self) -> bool:
+        return self._soon.isActive()
+
     def refresh_soon(self) -> None:
         if self.isVisible() and not self._soon.isActive():
             self._soon.start()

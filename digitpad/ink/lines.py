@@ -22,9 +22,9 @@ def along(paths: Array, pen_down: Array, count: int = POINTS) -> Array:
     np.cumsum(np.hypot(steps[..., 0], steps[..., 1]) * pen_down + 1e-30, 1, out=travelled[:, 1:])
     # Path i runs from 2i to 2i + 1, so that one interpolation serves all the paths.
     starts = 2 * np.arange(len(paths))[:, None]
-    travelled = (travelled / travelled[:, -1:] + starts).ravel()
+    reached = (travelled / travelled[:, -1:] + starts).ravel()
     wanted = (np.arange(count) + 0.5) / count + starts
-    return np.stack([np.interp(wanted, travelled, paths[..., i].ravel()) for i in (0, 1)], 1)
+    return np.stack([np.interp(wanted, reached, paths[..., i].ravel()) for i in (0, 1)], 1)
 
 
 def from_strokes(strokes: Strokes) -> Array:

@@ -69,7 +69,7 @@ def _against_uneven_light(picture: Array) -> Array:
     outline = np.count_nonzero(core[1:] != core[:-1]) + np.count_nonzero(
         core[:, 1:] != core[:, :-1]
     )
-    pen = 2 * np.count_nonzero(core) / max(outline, 1)
+    pen = 2 * np.count_nonzero(core) / (outline + 1)
     paper = ndimage.grey_closing(grey, int(min(6 * pen + 9, max(15, size // 4))))
     return (paper - grey) / np.maximum(paper, 0.15)
 
@@ -86,8 +86,8 @@ def _ruling(strength: Array) -> Array:
     """The long, roughly level lines, if there are several that cross the whole page."""
     height, width = strength.shape
     # Several lines that cross the page cross a column near each of its sides too.
-    columns = strength[:, np.array([1, 2, 8, 9]) * width // 10] > 0.02
-    if np.count_nonzero(columns[1:] & ~columns[:-1], axis=0).min() < 4:
+    marked = strength[:, np.array([1, 2, 8, 9]) * width // 10] > 0.02
+    if np.count_nonzero(marked[1:] & ~marked[:-1], axis=0).min() < 4:
         return np.zeros_like(strength)
     # Strips of columns are averaged: a level line survives that, and there is less to search.
     strip = max(2, width // 64)

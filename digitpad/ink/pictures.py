@@ -40,8 +40,9 @@ def _pieces(patches: Array) -> list[Array]:
     sizes = np.array([max(y.stop - y.start, x.stop - x.start) for y, x in places])
     height, width = patches.shape
     smallest = max(2, 0.004 * max(height, width))
-    limits.PIECES.check(np.count_nonzero(sizes > smallest))
-    pieces, surroundings = [], []
+    limits.PIECES.check(int(np.sum(sizes > smallest)))
+    pieces: list[Array] = []
+    surroundings: list[Array] = []
     for i in np.flatnonzero(sizes > smallest):
         y, x = places[i]
         pixels = np.argwhere(patches[y, x] == i + 1)[:, ::-1] + (x.start, y.start)

@@ -6,9 +6,22 @@ from functools import cache
 import numpy as np
 from numpy.random import Generator
 
-from digitpad.ink.lines import Array, along
+from digitpad.ink.lines import POINTS, Array, along
 
 STEPS = 4  # pieces of curve between two points of a stroke
+
+
+def _parse(stroke: str) -> tuple[Array, tuple[bool, ...]]:
+    """A stroke's points, and which of them are corners."""
+    words = stroke.split()
+    points = np.array([word.rstrip("!").split(",") for word in words], float)
+    return points, tuple(word.endswith("!") for word in words)
+
+
+def outline(stroke: str) -> Array:
+    """A stroke from styles.toml as a perfectly steady hand would draw it."""
+    points, corners = _parse(stroke)
+    return _spline(corners) @ points
 
 
 def write(style: Sequence[str], count: int, unsteadiness: float, rng: Generator) -> Array:
@@ -18,11 +31,10 @@ def write(style: Sequence[str], count: int, unsteadiness: float, rng: Generator)
     tremor = rng.uniform(0, 0.8, (count, 1, 1))
     paths, pen_down = [], []
     for stroke in style:
-        words = stroke.split()
-        points = np.array([word.rstrip("!").split(",") for word in words], float)
+        points, corners = _parse(stroke)
         # Each point strays, and so does the whole stroke: joins open or overshoot.
         stray = rng.normal(size=(count, len(points), 2)) + rng.normal(0, 0.6, (count, 1, 2))
-        path = _trace(points + hand * stray, tuple(word.endswith("!") for word in words), hurried)
+        path = _trace(points + hand * stray, corners, hurried)
         paths.append(path + tremor * rng.normal(size=path.shape))
         pen_down += [1] * (path.shape[1] - 1) + [0]
     return along(np.concatenate(paths, 1), np.array(pen_down[:-1])).astype(np.float32)
@@ -34,6 +46,20 @@ def scribble(turns: int, count: int, rng: Generator) -> Array:
     path = _trace(points, (False,) * turns, rng.random((count, 1, 1)) < 0.4)
     pen_down = np.repeat(rng.random((count, turns - 1)) > 0.2, STEPS, axis=1)
     return along(path, pen_down).astype(np.float32)
+
+
+def collage(shapes: Array, parts: int, count: int, rng: Generator) -> Array:
+    """Centre lines of `parts` shapes, turned and laid over each other, as in a doodle."""
+    shapes = (shapes - shapes.mean(2, keepdims=True)) / 100
+    pieces = []
+    for i, points in enumerate(np.array_split(np.arange(POINTS), parts)):
+        turn = np.pi / 2 * rng.integers(4, size=count) + rng.normal(0, 0.2, count)
+        rotation = np.array([[np.cos(turn), -np.sin(turn)], [np.sin(turn), np.cos(turn)]]).T
+        size = rng.uniform(0.4 if i else 0.8, 1.2, (count, 2, 1))
+        along_it = np.linspace(0, POINTS - 1, len(points), dtype=int)
+        shape = shapes[rng.integers(len(shapes), size=count)][..., along_it]
+        pieces.append(size * (rotation @ shape) + rng.normal(0, 0.15, (count, 2, 1)))
+    return np.concatenate(pieces, axis=2).astype(np.float32)
 
 
 def distort(lines: Array, amount: float, rng: Generator) -> Array:

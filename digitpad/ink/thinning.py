@@ -40,9 +40,9 @@ def from_masks(masks: Array) -> Array:
 
     # The pixels are listed in blocks of 8x8. Row by row, taking every other pixel of a
     # ring would take only its left side.
-    blocks = np.zeros((SIDE, count, 8), np.uint8)
-    blocks[:side] = packed[1:-1]
-    blocks = blocks.reshape(8, 8, count, 8).transpose(2, 0, 3, 1)
+    full = np.zeros((SIDE, count, 8), np.uint8)
+    full[:side] = packed[1:-1]
+    blocks = full.reshape(8, 8, count, 8).transpose(2, 0, 3, 1)
     pixels = np.flatnonzero(np.unpackbits(blocks.ravel(), bitorder="little").view(bool))
     edges = np.searchsorted(pixels, np.arange(count + 1) * SIDE * SIDE)
     spread = (np.arange(POINTS) + 0.5) / POINTS * np.diff(edges)[:, None]

@@ -65,7 +65,10 @@ def forward_pass(
     sheet.table = [["from", "to", "input", "weight", "product"]]
     for layer, flow in enumerate(flows):
         flow = flow[np.ix_(shown[layer + 1], shown[layer])]
-        order = np.argsort(np.abs(flow), axis=None)[-CONNECTIONS:]
+        priority = np.abs(flow)
+        if layer == last - 1:  # what drives the answer is shown before what holds the others down
+            priority[a[-1].argmax()] *= 4
+        order = np.argsort(priority, axis=None)[-CONNECTIONS:]
         to, source = np.unravel_index(order, flow.shape)
         products = flow[to, source]
         size = np.abs(products) / (np.abs(products).max() or 1)
@@ -84,7 +87,8 @@ def forward_pass(
     fills = theme.ink(np.array([a[layer][i] for (layer, i), _ in nodes])) / 255
     sheet.boxes([box for _, box in nodes], fills, theme.quiet)
     for (layer, i), box in [*nodes, *(((last, k), row) for k, row in enumerate(rows))]:
-        tip = f"{explain.unit_name(model, (layer, i))}: sum z = {z[layer - 1][i]:+.3f}, g(z) = {a[layer][i]:.4f}"
+        name = explain.unit_name(model, (layer, i))
+        tip = f"{name}: sum z = {z[layer - 1][i]:+.3f}, g(z) = {a[layer][i]:.4f}"
         sheet.spots.append(Spot(box, tip, (layer, i)))
         if (layer, i) in off:
             sheet.label(box.right + 4, box.level, "off", ha="left")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from digitpad.training.experiments import EXPERIMENTS, Trial
 if TYPE_CHECKING:
     from digitpad.plots.sheet import Sheet
 
-STEP = 0.05  # the learning rate of the step that is tried
+STEP = 0.2  # the learning rate of the step that is tried
 
 
 def backpropagation(
@@ -75,7 +75,8 @@ def backpropagation(
         change = f"Outlines: before. J → {after.misfit + after.penalty:.4f}"
         sheet.label(room.x, room.bottom - 6, change, ha="left", quiet=True)
 
-    tex = r"$J = \Sigma_k\, [-y_k \log h_k - (1 - y_k) \log (1 - h_k)] + (\lambda / 2m)\, \Sigma\, \Theta^2$"
+    tex = r"$J = \Sigma_k\, [-y_k \log h_k - (1 - y_k) \log (1 - h_k)]"
+    tex += r" + (\lambda / 2m)\, \Sigma\, \Theta^2$"
     sheet.label(foot.x, foot.y + 14, tex, 14, ha="left", va="center", parse_math=True)
     terms = f"= {found.misfit:.4f} for this digit + {found.penalty:.4f} for the weights "
     terms += f"(λ = {found.lam:g}, m = {found.m:,}) = {found.misfit + found.penalty:.4f}"
@@ -104,7 +105,7 @@ def gradient_check(sheet: Sheet) -> None:
     shown = int(right.height / 18) - 1
     for (name, values), column in zip(check._asdict().items(), right.columns(1, 1), strict=True):
         for i, text in enumerate([name, *(f"{value:+.12f}" for value in values[:shown])]):
-            style = {"family": "monospace"} if i else {"weight": "bold"}
+            style: dict[str, Any] = {"family": "monospace"} if i else {"weight": "bold"}
             sheet.text(column.right, column.y + 18 * i, text, ha="right", **style)
     sheet.table = [["weight", *check._fields], *zip(weights.tolist(), *check, strict=True)]
 

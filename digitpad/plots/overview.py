@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -33,13 +33,12 @@ def hidden_units(
     title = f"The {count} hidden units" if has_hidden else "No hidden layer: the 10 outputs"
     title += " of the first layer" if len(model.layers) > 3 else ""
     title += f" (first {MOST_UNITS})" if count > MOST_UNITS else ""
-    note = "Orange ink excites a unit, blue quiets it. The bar shows how strongly your drawing fires it."
+    note = "Ink on orange excites a unit, on blue quiets it."
     if before:
-        title, note = (
-            "What your lessons changed",
-            "Orange weights rose and blue ones fell. " + note[43:],
-        )
-    area = sheet.heading(sheet.area, title, note)
+        title, note = "What your lessons changed", "Orange weights rose and blue ones fell."
+    area = sheet.heading(
+        sheet.area, title, f"{note} The bar is how strongly your drawing fires it."
+    )
     top = parts.colour_range(images)
     tiles = parts.mosaic(sheet, area.inset(bottom=16), sheet.theme.signed(images, top), below=3)
     parts.colour_key(
@@ -72,22 +71,21 @@ def curves(sheet: Sheet, runs: Sequence[tuple[str, Record]], advice: str = "") -
     entries = [] if is_one else [(n, c, "-") for n, c in zip(names, colours, strict=True)][:7]
     entries += [("training", theme.series[0] if is_one else theme.text, "--")]
     entries += [("validation", theme.series[1] if is_one else theme.text, "-")]
-    left, right = parts.legend(sheet, sheet.area, entries).columns(1, 1, gap=4)
+    left, right = (
+        parts.legend(sheet, sheet.area.inset(right=30), entries)
+        ._replace(width=sheet.area.width)
+        .columns(1, 1, gap=4)
+    )
+    sheet.label(sheet.area.right - 8, left.bottom + 9, "step", ha="right", quiet=True)
     lam = f", λ = {runs[0][1].settings.lam:g}" if is_one else ""
-    cost = sheet.axes(sheet.heading(left, f"Cost J{lam}"), "step")
-    accuracy = sheet.axes(sheet.heading(right, "Accuracy, %"), "step")
+    cost = sheet.axes(sheet.heading(left, f"Cost J{lam}"))
+    accuracy = sheet.axes(sheet.heading(right, "Accuracy, %"))
 
     sheet.table = [["run", *Point._fields]]
     lowest, costs = 100.0, []
     for (name, record), colour in zip(runs, colours, strict=True):
         steps, _, j, train, held = np.array(record.curve, float).T
-        style = {
-            "linewidth": 1.8,
-            "marker": "o",
-            "markersize": 4,
-            "markevery": [-1],
-            "clip_on": True,
-        }
+        style: dict[str, Any] = {"linewidth": 1.8, "marker": "o", "ms": 4, "markevery": [-1]}
         cost.plot(steps, j, "--" if is_one else "-", color=colour, **style)
         accuracy.plot(steps, 100 * train, "--", color=colour, **style)
         accuracy.plot(steps, 100 * held, color=theme.series[1] if is_one else colour, **style)
@@ -98,7 +96,7 @@ def curves(sheet: Sheet, runs: Sequence[tuple[str, Record]], advice: str = "") -
     accuracy.set_ylim(max(0, 100 - max(4 * (100 - lowest), 8)), 100.3)
     cost.set_yscale("log")
     low, high = max(min(costs), 1e-6) / 1.3, max(*costs, 1e-5) * 1.2
-    ticks = [t * 10.0**p for p in range(-6, 12) for t in ((1, 2, 5) if high < 40 * low else (1,))]
+    ticks = [t * 10.0**p for p in range(-6, 12) for t in ((1, 2, 5) if high < 100 * low else (1,))]
     ticks = [t for t in ticks if low <= t <= high] or [float(f"{low * 1.3:.2g}")]
     ticks = ticks[:: 1 + len(ticks) // 7]
     cost.set_yticks(ticks, [f"{tick:g}" for tick in ticks])

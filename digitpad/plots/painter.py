@@ -63,8 +63,11 @@ def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the window decides when this ends
     if hasattr(os, "nice"):
         os.nice(5)
-    while sys.stdin.buffer.peek(1):
-        order = pickle.load(sys.stdin.buffer)
+    while True:
+        try:
+            order = pickle.load(sys.stdin.buffer)
+        except (EOFError, pickle.UnpicklingError):  # the window has gone
+            return
         try:
             reply = carry_out(order)
         except Exception as error:

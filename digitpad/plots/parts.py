@@ -23,7 +23,7 @@ def colour_range(values: Array) -> float:
 
 
 def mosaic(sheet: Sheet, rect: Rect, tiles: Array, below: int = 0, columns: int = 0) -> list[Rect]:
-    """RGB tiles in a grid, as one image, with `below` extra pixels under each. Gives their places."""
+    """RGB tiles as one image, with `below` extra pixels under each. Gives their places."""
     count, side = tiles.shape[:2]
     columns = columns or math.ceil(math.sqrt(count))
     rows, across, down = math.ceil(count / columns), side + 2, side + 2 + below

@@ -56,7 +56,8 @@ class Sheet:
 
     def label(self, x: float, y: float, text: str, size: float = 11, **style: Any) -> None:
         """Text centred on a point."""
-        self.text(x, y, text, size, **({"ha": "center", "va": "center_baseline"} | style))
+        style = {"ha": "center", "va": "center_baseline", **style}
+        self.text(x, y, text, size, **style)
 
     def paragraph(self, rect: Rect, text: str, size: float = FONT, **style: Any) -> Rect:
         """Wrapped text at the top of `rect`. Gives the room left below it."""
@@ -76,7 +77,7 @@ class Sheet:
         self.paragraph(room, advice, 14, quiet=True, ha="center")
 
     def image(self, rect: Rect, colours: Array, tip: str = "", values: Array | None = None) -> None:
-        box = Bbox([[rect.x, rect.bottom], [rect.right, rect.y]])
+        box = Bbox([[rect.x, rect.y], [rect.right, rect.bottom]])
         image = BboxImage(TransformedBbox(box, self._points), interpolation="nearest")
         image.set_data(colours)
         self.figure.add_artist(image)

@@ -1,4 +1,4 @@
-"""The colours of the window and the plots. Signs are blue and orange, which all viewers tell apart."""
+"""The colours of the window and the plots. Signs are blue and orange: safe for colour blindness."""
 
 from dataclasses import dataclass
 

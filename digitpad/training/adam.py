@@ -23,7 +23,7 @@ def adam(
     steps: int,
     visit: Visit = lambda weights: None,
 ) -> Thetas:
-    """The weights after `steps` steps. `mean` is the usual input and `m` the training set's size."""
+    """The weights after `steps` steps. `mean` is the usual input, `m` the training set's size."""
     layers = [len(mean), *map(len, start)]
     weights = network.unroll(start).astype(np.float32)
     step, momentum, power = np.zeros((3, len(weights)), np.float32)

@@ -37,7 +37,7 @@ def minimise(
     visit: Visit,
 ) -> None:
     """Take up to `steps` steps; fewer if the cost can fall no further."""
-    thetas = [theta.astype(np.float32) for theta in start]
+    thetas: Thetas = [theta.astype(np.float32) for theta in start]
     mean, patterns, variances = _principal_components(x)
     # With a strong penalty, even the faintest patterns have a slope of their own.
     floor = np.clip(250 * lam / len(x), 0.02, 1)
@@ -45,7 +45,7 @@ def minimise(
     to_pixels = _centring(mean)
     to_pixels[1:] = patterns.T @ to_pixels[1:]
     later = [_centring(np.full(len(theta), 0.5)) for theta in thetas[:-1]]
-    descend = partial(_descend, optimizer, y=y, lam=lam)
+    descend = partial(_descend, optimizer, y=y, lam=lam, visit=visit)
 
     if warm_up and optimizer == "lbfgs" and steps >= 5:
         strongest = patterns[:, : WARM_UP[-1][0]]
@@ -54,22 +54,17 @@ def minimise(
             amounts[rows] = x[rows] @ strongest - mean @ strongest
         longest = steps // 5
         for k, wanted in WARM_UP:
-            back = to_pixels[: 1 + k]
             bias, weights = thetas[0][:, 0], thetas[0][:, 1:]
             first = np.column_stack([bias + weights @ mean, weights @ patterns[:, :k]])
-
-            def widened(narrow: Thetas, back: Array = back) -> list[Array]:
-                return [narrow[0] @ back, *narrow[1:]]
-
-            narrow, taken = descend(
+            thetas, taken = descend(
                 [first, *thetas[1:]],
                 [scale[: 1 + k, : 1 + k], *later],
                 np.ascontiguousarray(amounts[:, :k]),
                 min(wanted, longest),
-                lambda weights, widened=widened: visit(lambda: widened(weights())),
+                to_pixels=to_pixels[: 1 + k],
             )
-            thetas, steps = widened(narrow), steps - taken
-    descend(thetas, [np.diag(scale)[:, None] * to_pixels, *later], x, steps, visit)
+            steps -= taken
+    descend(thetas, [np.diag(scale)[:, None] * to_pixels, *later], x, steps)
 
 
 def _principal_components(x: Array) -> tuple[Array, Array, Array]:
@@ -94,18 +89,26 @@ def _descend(
     axes: list[Array],
     x: Array,
     steps: int,
-    visit: Visit,
     *,
     y: Array,
     lam: float,
+    visit: Visit,
+    to_pixels: Array | None = None,
 ) -> tuple[Thetas, int]:
-    """Minimise J over each layer's `start + move @ axes`. Gives the weights and the steps taken."""
+    """Minimise J over each layer's `start + move @ axes`. Gives the weights and the steps taken.
+
+    Where `x` holds amounts of patterns, `to_pixels` turns weights on those into weights on pixels.
+    """
     layers = [x.shape[1], *map(len, start)]
     size = sum(theta.size for theta in start)
 
     def weights(vector: Array) -> Thetas:
         moves = network.roll(vector.astype(np.float32), layers)
         return [theta + move @ a for theta, move, a in zip(start, moves, axes, strict=True)]
+
+    def on_pixels(vector: Array) -> Thetas:
+        first, *rest = weights(vector)
+        return [first if to_pixels is None else first @ to_pixels, *rest]
 
     def cost_and_slope(vector: Array) -> tuple[float, Array]:
         thetas = weights(vector)
@@ -119,7 +122,7 @@ def _descend(
         return cost, slope
 
     def after_step(intermediate_result: scipy.optimize.OptimizeResult) -> None:
-        visit(partial(weights, intermediate_result.x.copy()))  # scipy reuses the array
+        visit(partial(on_pixels, intermediate_result.x.copy()))  # scipy reuses the array
 
     method, options = METHODS[optimizer]
     result = scipy.optimize.minimize(
@@ -130,4 +133,4 @@ def _descend(
         callback=after_step,
         options={"maxiter": steps, **options},
     )
-    return weights(result.x), result.nit
+    return on_pixels(result.x), result.nit

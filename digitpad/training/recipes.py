@@ -28,9 +28,9 @@ RECIPES = {
     "pad": Recipe(
         "Reads drawings best: MNIST, written styles and scribbles, freshly distorted, with Adam.",
         ("mnist-train", "styles", "scribbles"),
-        lam=1.0,
+        lam=2.0,
         optimizer="adam",
-        iterations={"adam": 16_000, "lbfgs": 150, "cg": 100},
+        iterations={"adam": 14_000, "lbfgs": 150, "cg": 100},
     ),
     "course": Recipe(
         "As in Andrew Ng's course: its 5,000 digits, simply shrunk, with conjugate gradients.",
@@ -42,7 +42,7 @@ RECIPES = {
 }
 
 # How often a run meets a set's digits, against how often it meets any other digit.
-EMPHASIS = {"styles": 2.3, "scribbles": 1.5}
+EMPHASIS = {"styles": 2.4, "scribbles": 2.2}
 LESSON_SHARE = 0.05
 
 
@@ -51,7 +51,7 @@ def choose(
     hidden: int | Sequence[int] = 25,
     lam: float | None = None,
     optimizer: str | None = None,
-    rate: float = 0.03,
+    rate: float = 0.02,
     iterations: int | None = None,
     seed: int = 0,
 ) -> Settings:

@@ -19,7 +19,7 @@ from digitpad.training.threads import one_thread
 
 SNAPSHOTS = 60
 SAMPLE = 5000  # the curves are measured on at most this many digits of each set
-REFUSED = 0.007  # the share of held-out digits that the threshold may call "not a digit"
+REFUSED = 0.01  # the share of held-out digits that the threshold may call "not a digit"
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,8 +107,16 @@ class Run:
             self.watch(self._measure())
 
             if s.optimizer != "adam":
-                options = {"lam": s.lam, "steps": s.iterations, "warm_up": not self.start}
-                minimise(s.optimizer, self._first, x, y, visit=self._visit, **options)
+                minimise(
+                    s.optimizer,
+                    self._first,
+                    x,
+                    y,
+                    lam=s.lam,
+                    steps=s.iterations,
+                    warm_up=not self.start,
+                    visit=self._visit,
+                )
                 return
 
             def fresh(count: int) -> feed.Batch:

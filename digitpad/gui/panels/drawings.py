@@ -87,7 +87,7 @@ class DrawingsPanel(Panel):
         self.tiles.show_digits(digits, np.arange(len(digits)), read)
         taught = len(set(self.state.entry.lessons) & set(drawings))
         text = (
-            f"{len(digits)} kept, newest first. {self.state.model.name} was taught {taught} of them "
+            f"{len(digits)} kept, newest first. The model in use was taught {taught} of them "
             f"and reads {np.count_nonzero(read == digits.labels)} right."
         )
         self.summary.setText(text if drawings else EMPTY)

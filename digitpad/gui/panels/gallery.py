@@ -225,7 +225,7 @@ class GalleryPanel(Panel):
         self.state.training_set_wanted.emit(self.source.currentData())
 
     def _save(self) -> None:
-        digits, read = self.tiles.digits, self.tiles.read
+        read = self.tiles.read
         if path := ask_to_save(self, "Save readings", "readings", {".csv": "Table"}):
             rows = ((i, SYMBOLS[guess]) for i, guess in enumerate(read, 1))
             self.opener.save(path, lambda path: write_table(path, [("ImageId", "Label"), *rows]))

@@ -63,7 +63,8 @@ class TrainingPanel(Panel):
             "optimizer", "Optimiser", ((t, k) for k, t in recipes.OPTIMIZERS.items())
         )
         self.data = choice("data", "The digits to train on", letters=9)
-        self.drawings = named(QCheckBox(checked=True), "with_drawings", "Train on my drawings too")
+        self.drawings = named(QCheckBox(), "with_drawings", "Train on my drawings too")
+        self.drawings.setChecked(True)
         self.drawings.setToolTip("Add the drawings that you have taught to runs of the pad recipe")
 
         def titled(widget: QWidget, title: str = "") -> QBoxLayout:

@@ -1,0 +1,150 @@
+import json
+import shlex
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import digitpad
+from digitpad.digits import Drawing
+from digitpad.files.strokes import write_drawings
+from digitpad.training import recipes
+from tools.hands import painted, styled
+
+
+def test_read(command, tmp_path):
+    Image.fromarray(painted(styled("6 plain"), 8)[..., 0]).save(tmp_path / "six.png")
+    four_and_star = [*styled("4 open", 0), *styled("? star", 200)]
+    write_drawings(tmp_path / "d.jsonl", [Drawing(four_and_star), Drawing([])])
+    files = tmp_path / "six.png", tmp_path / "missing.png", tmp_path / "d.jsonl"
+    status, out, err = command("read", *files)
+    assert (status, out) == (1, "6\n4?\n\n")
+    assert "missing.png" in err
+    first, second, third = map(json.loads, command("read", "--json", *files)[1].splitlines())
+    assert first["source"] == str(files[0])
+    assert [digit["accepted"] for digit in second["digits"]] == [True, False]
+    assert second["digits"][0]["digit"] == 4 and second["digits"][0]["score"] > 0.9
+    assert (third["text"], third["digits"]) == ("", [])
+
+
+def test_evaluate(command, shared):
+    words = "evaluate", "course", "--model", shared / "course/ex3weights.mat", "--lambda", 1
+    assert "97.52%" in command(*words)[1] and "0.383770" in command(*words)[1]
+    found = json.loads(command(*words, "--json")[1])
+    assert found["count"] == np.sum(found["confusion"]) == 5000
+    assert np.trace(found["confusion"]) / 5000 == found["accuracy"]
+
+
+def test_check(command):
+    status, out, _ = command("check", "--json")
+    assert status == 0 and 0 < json.loads(out)["relative_difference"] < 1e-9
+
+
+def test_train_reports_what_evaluate_finds_and_replaces_only_by_force(command, tmp_path):
+    words = (
+        "train",
+        "--recipe",
+        "course",
+        "--hidden",
+        "12,11",
+        "--iterations",
+        20,
+        "--json",
+        "--out",
+        tmp_path / "m.mat",
+    )
+    status, out, err = command(*words)
+    found = json.loads(out)
+    assert (status, found["iterations"]) == (0, 20) and "Training" in err
+    exact = digitpad.evaluate("course", tmp_path / "m.mat", 2)
+    assert (found["cost"], found["train_accuracy"]) == pytest.approx((exact.cost, exact.accuracy))
+    assert (
+        found["held_out_accuracy"]
+        == digitpad.evaluate("mnist-validation", tmp_path / "m.mat").accuracy
+    )
+    saved = (tmp_path / "m.mat").read_bytes()
+    assert "--force" in command(*words, "--seed", 1)[2]
+    assert (tmp_path / "m.mat").read_bytes() == saved
+    assert command(*words, "--seed", 1, "--force")[0] == 0
+
+
+def test_a_models_command_repeats_it(command, tmp_path, few, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    np.savez("my digits.npz", X=few.examples, y=few.labels)
+    command(
+        "train",
+        "--data",
+        "my digits.npz",
+        "--data",
+        "styles",
+        "--iterations",
+        50,
+        "--stop-after",
+        30,
+        "--out",
+        "a.npz",
+    )
+    first = digitpad.load_model("a.npz")
+    assert "held out of my digits.npz" in first.record.held_out
+    assert command(*shlex.split(recipes.command(first.record))[1:])[0] == 0
+    assert np.array_equal(digitpad.load_model("model.npz").thetas[0], first.thetas[0])
+
+
+def test_teach(command, tmp_path):
+    write_drawings(tmp_path / "mine.jsonl", [Drawing(styled("? triangle"), 4)])
+    assert command("teach", tmp_path / "mine.jsonl", "--out", tmp_path / "m.npz")[0] == 0
+    assert command("read", tmp_path / "mine.jsonl", "--model", tmp_path / "m.npz")[1] == "4\n"
+    assert command("read", tmp_path / "mine.jsonl")[1] == "?\n"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "train --out m.txt",
+        "train --out no/m.npz",
+        "train --out m.npz --hidden x",
+        "train --out m.npz --lambda nan",
+        "evaluate nowhere",
+        "evaluate course --lambda -1",
+        "evaluate course --model .",
+        "read .",
+        "teach . --out m.npz",
+    ],
+)
+def test_bad_input_gets_one_line(command, tmp_path, monkeypatch, words):
+    monkeypatch.chdir(tmp_path)
+    status, out, err = command(*words.split())
+    assert (status, out, err.count("\n")) == (1, "", 1)
+    assert not list(tmp_path.iterdir())
+
+
+def test_ctrl_c_keeps_what_was_learnt(tmp_path):
+    words = [
+        sys.executable,
+        "-m",
+        "digitpad",
+        "train",
+        "--iterations",
+        "9000000",
+        "--out",
+        tmp_path / "m.npz",
+    ]
+    with subprocess.Popen(words, stderr=subprocess.PIPE, stdout=subprocess.DEVNULL) as process:
+        process.stderr.read(1)
+        process.send_signal(signal.SIGINT)
+        process.communicate(timeout=60)
+    assert digitpad.load_model(tmp_path / "m.npz").record.stopped
+
+
+def test_neither_the_commands_nor_the_api_import_qt(python, tmp_path):
+    done = python(
+        "import sys, digitpad; from digitpad import cli\n"
+        "cli.main(['train', '--iterations', '2', '--out', sys.argv[1]])\n"
+        "digitpad.figures.hidden_units(digitpad.load_model(sys.argv[1]))\n"
+        "print([name for name in sys.modules if 'PySide' in name])",
+        tmp_path / "m.npz",
+    )
+    assert done.stdout.splitlines()[-1] == "[]"

@@ -1,0 +1,121 @@
+"""The app as it is installed, outside the checkout, in a real window."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import time
+from pathlib import Path
+
+import pytest
+
+import digitpad
+
+ROOT = Path(__file__).parents[1]
+
+
+def run(*words, **options):
+    done = subprocess.run(words, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def wait_for(condition):
+    for _ in range(600):
+        if found := condition():
+            return found
+        time.sleep(0.1)
+    raise TimeoutError
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """The `digitpad` command of a wheel built here. Its dependencies are borrowed."""
+    folder = tmp_path_factory.mktemp("installed")
+    shutil.copytree(
+        ROOT, folder / "source", ignore=shutil.ignore_patterns(".*", "build", "*.egg-info")
+    )
+    run(sys.executable, "-m", "build", "--wheel", "--outdir", folder, folder / "source")
+    shutil.rmtree(folder / "source")
+    (wheel,) = folder.glob("*.whl")
+    assert wheel.stat().st_size < 20_000_000
+    run(sys.executable, "-m", "venv", folder / "venv")
+    run(folder / "venv/bin/pip", "install", "--no-deps", wheel)
+    (packages,) = folder.glob("venv/lib/*/site-packages")
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    where = run(
+        folder / "venv/bin/python", "-c", "import digitpad; print(digitpad.__file__)", cwd=folder
+    )
+    assert where.startswith(str(packages))
+    return folder / "venv/bin/digitpad"
+
+
+@pytest.fixture
+def screen():
+    """The environment of a program on a new X display."""
+    with subprocess.Popen(
+        ["Xvfb", "-displayfd", "1", "-screen", "0", "1366x768x24"],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+    ) as server:
+        yield os.environ | {
+            "DISPLAY": f":{int(server.stdout.readline())}",
+            "QT_QPA_PLATFORM": "xcb",
+        }
+        server.terminate()
+
+
+def test_it_opens_reads_and_trains(installed, screen, home, tmp_path):
+    with subprocess.Popen([installed], env=screen, cwd=tmp_path, stderr=subprocess.PIPE) as app:
+        try:
+            window = run(
+                "xdotool",
+                "search",
+                "--sync",
+                "--onlyvisible",
+                "--name",
+                "^digitpad$",
+                env=screen,
+                timeout=60,
+            ).split()[0]
+
+            def do(script):
+                run(
+                    "xdotool",
+                    *script.replace("move", f"mousemove --window {window}").split(),
+                    env=screen,
+                )
+
+            do(f"windowfocus --sync {window} sleep 0.5")
+            do("move 170 200 mousedown 1 sleep 0.1 move 280 200 sleep 0.1 move 220 340 mouseup 1")
+            do("sleep 0.2 key ctrl+t")
+            (model,) = wait_for(lambda: list(home.glob("models/*.npz")))
+            do("key ctrl+q")
+            assert app.wait(30) == 0
+        finally:
+            app.kill()
+        assert b"Traceback" not in app.stderr.read()
+    strokes = json.loads((home / "session.json").read_text())["strokes"]
+    assert digitpad.read(strokes, model)[0].text == "7"
+    assert (
+        json.loads(run(installed, "evaluate", "mnist-test", "--json", cwd=tmp_path))["accuracy"]
+        > 0.973
+    )
+
+
+@pytest.mark.parametrize(
+    ("library", "advice"), [("libxcb-cursor.so.0", "libxcb-cursor0"), ("libEGL.so.1", "libegl1")]
+)
+def test_a_missing_library_is_named(installed, screen, tmp_path, library, advice):
+    (tmp_path / library).write_text("found first, and no library")
+    done = subprocess.run(
+        [installed],
+        env=screen | {"LD_LIBRARY_PATH": str(tmp_path)},
+        capture_output=True,
+        text=True,
+        timeout=60,
+    )
+    assert done.returncode == 1
+    assert f"apt-get install {advice}" in done.stderr and "Traceback" not in done.stderr

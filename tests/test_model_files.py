@@ -1,0 +1,118 @@
+import json
+import shutil
+import subprocess
+from dataclasses import replace
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+import pytest
+import scipy.io
+from hypothesis import given
+from hypothesis import strategies as st
+
+import digitpad
+from digitpad import network
+from digitpad.errors import FileError
+from digitpad.model import Model
+from tools.hands import styled
+
+VERSION_1 = Path(__file__).parent / "version-1"
+
+
+@given(
+    st.lists(st.integers(1, 12), max_size=3),
+    st.sampled_from(["pad", "course"]),
+    st.sampled_from(["m.npz", "m.mat", "M.MAT"]),
+    st.floats(0, 1),
+    st.text(),
+)
+def test_a_model_survives_a_round_trip(
+    tmp_path, models, hidden, preparation, file, threshold, name
+):
+    thetas = network.random_start((400, *hidden, 10), np.random.default_rng(0))
+    model = Model(thetas, preparation, threshold, name, models["deep"].record, lessons=2)
+    digitpad.save_model(model, tmp_path / file)
+    back = digitpad.load_model(tmp_path / file)
+    assert all(np.array_equal(a, b) for a, b in zip(back.thetas, thetas, strict=True))
+    assert vars(back) | {"thetas": 0} == vars(model) | {"thetas": 0}
+
+
+def course_variables(model, folder):
+    digitpad.save_model(model, folder / "ours.mat")
+    return {k: v for k, v in scipy.io.loadmat(folder / "ours.mat").items() if "Theta" in k}
+
+
+@pytest.mark.parametrize(("by_rows", "zero_first"), list(product((False, True), repeat=2)))
+def test_a_students_conventions_are_worked_out(tmp_path, models, by_rows, zero_first):
+    variables = course_variables(models["wide"], tmp_path)
+    if by_rows:
+        variables["Theta1"] = models["wide"].thetas[0]
+    if zero_first:
+        variables["Theta2"] = models["wide"].thetas[1]
+    scipy.io.savemat(tmp_path / "student.mat", variables)
+    model = digitpad.load_model(tmp_path / "student.mat")
+    assert all(map(np.array_equal, model.thetas, models["wide"].thetas))
+    assert ("by rows" in "".join(model.notes), "zero is" in "".join(model.notes)) == (
+        by_rows,
+        zero_first,
+    )
+
+
+def test_the_courses_weights_read_a_drawing(shared):
+    assert digitpad.read(styled("3 plain"), shared / "course/ex3weights.mat")[0].text == "3"
+
+
+def test_a_course_script_cannot_mistake_a_pad_model_for_its_own(tmp_path, models):
+    assert set(course_variables(models["pad"], tmp_path)) == {"PadTheta1", "PadTheta2"}
+    assert set(course_variables(models["deep"], tmp_path)) == {"Theta1", "Theta2", "Theta3"}
+
+
+@pytest.mark.skipif(not shutil.which("octave-cli"), reason="Octave is not installed")
+def test_octave_agrees_and_its_own_saves_open(tmp_path, models, command):
+    for name in ("course", "pad"):
+        digitpad.save_model(models[name], tmp_path / f"{name}.mat")
+    command("export", "--out", tmp_path / "ex3data1.mat")
+    script = """load ex3data1.mat; load course.mat; g = @(z) 1 ./ (1 + exp(-z)); o = ones(5000, 1);
+        [_, p] = max(g([o g([o X] * Theta1')] * Theta2'), [], 2); printf('%.4f', mean(p == y));
+        save text.mat Theta1 Theta2; clear; load pad.mat; save again.mat"""
+    done = subprocess.run(
+        ["octave-cli", "--eval", script], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert float(done.stdout) == digitpad.evaluate("course", models["course"]).accuracy
+    for file, name in (("text.mat", "course"), ("again.mat", "pad")):
+        assert all(
+            map(np.array_equal, digitpad.load_model(tmp_path / file).thetas, models[name].thetas)
+        )
+
+
+GOOD = {"Theta1": np.ones((3, 401)), "Theta2": np.ones((10, 4))}
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"Theta1": np.ones((3, 785))}, "Theta1 is 3x785, but needs 401 columns"),
+        ({"Theta2": np.ones((7, 4))}, "7 outputs instead of 10"),
+        ({"Theta1": np.ones((3, 401)) * [[1], [np.nan], [1]]}, "NaN .* in row 2"),
+        ({"Theta1": np.ones((2001, 401)), "Theta2": np.ones((10, 2002))}, "limit of 2,000"),
+        ({"digitpad": json.dumps({"version": 2})}, "newer digitpad"),
+        ({"Theta1": np.array([print], object)}, "never opened"),
+    ],
+)
+def test_a_bad_model_gets_one_sentence(tmp_path, change, message):
+    np.savez(tmp_path / "m.npz", **GOOD | change)
+    with pytest.raises(FileError, match=f"m.npz: .*{message}"):
+        digitpad.load_model(tmp_path / "m.npz")
+
+
+@pytest.mark.parametrize("file", ["model.npz", "model.mat"])
+def test_version_1_opens_whole(file):
+    model = digitpad.load_model(VERSION_1 / file)
+    assert (model.layers, model.preparation, model.name) == ((400, 10), "pad", "model")
+    assert model.record.settings.seed == 7
+    assert model.record.curve[-1].step == 300
+    assert 0 < model.threshold < 0.5
+    # This holds the preparation still, too: a stored model is worthless if that changes.
+    accuracy = digitpad.evaluate("mnist-validation", replace(model, record=None)).accuracy
+    assert accuracy == pytest.approx(model.record.curve[-1].held_out_accuracy, abs=0.001)

@@ -1,0 +1,136 @@
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageOps
+
+import digitpad
+from digitpad.errors import FileError
+from tools.hands import painted, photographed, styled
+
+
+def ink(style="5 plain", pen=9):
+    """White where there is ink."""
+    return ImageOps.invert(Image.fromarray(painted(styled(style), pen, 200)[..., 0]))
+
+
+def coloured(pen, paper, mode="RGB"):
+    return Image.composite(
+        Image.new(mode, ink().size, pen), Image.new(mode, ink().size, paper), ink()
+    )
+
+
+def in_window(bar, frame):
+    window = Image.new("RGB", (420, 400), "white")
+    window.paste(coloured("black", "white"), (110, 90))
+    draw = ImageDraw.Draw(window)
+    draw.rectangle((0, 0, 419, 399), outline=frame, width=5)
+    draw.rectangle((0, 0, 419, 34), bar)
+    draw.text((12, 10), "untitled - Paint", "grey", font_size=15)
+    return window
+
+
+def on_canvas():
+    screen = Image.new("RGB", (520, 440), "white")
+    screen.paste(coloured("black", "white"), (150, 90))
+    ImageDraw.Draw(screen).rectangle((30, 30, 490, 410), outline="black", width=2)
+    return screen
+
+
+def on_desk():
+    desk = Image.fromarray(np.random.default_rng(0).normal(70, 5, (1000, 1400, 3)).astype("B"))
+    desk.paste(photographed(["5"], np.random.default_rng(0), (1000, 750)), (200, 120))
+    return desk
+
+
+PICTURES = {
+    "dark.png": lambda: coloured("black", "white"),
+    "light.bmp": lambda: coloured("white", "black"),
+    "yellow.webp": lambda: coloured("yellow", "white"),
+    "red-on-green.png": lambda: coloured((255, 0, 0), (0, 130, 0)),
+    "pencil.jpg": lambda: coloured((170, 170, 170), (235, 235, 235)),
+    "black-on-clear.png": lambda: coloured((0, 0, 0, 255), (0, 0, 0, 0), "RGBA"),
+    "white-on-clear.png": lambda: coloured((255, 255, 255, 255), (255, 255, 255, 0), "RGBA"),
+    "palette.png": lambda: coloured("blue", "white").convert("P"),
+    "one-bit.png": lambda: ink().convert("1"),
+    "cmyk.jpg": lambda: coloured("black", "white").convert("CMYK"),
+    "16-bit.PNG": lambda: Image.fromarray(60000 - np.asarray(ink(), np.uint16) * 200),
+    "hairline.png": lambda: ink(pen=1),
+    "fat.png": lambda: ink(pen=40),
+    "tight.png": lambda: ink().crop(ink().getbbox()),
+    "tiny.png": lambda: ink(pen=20).resize((14, 18)),
+    "small-on-large.png": lambda: ImageOps.expand(ink().reduce(3), (1500, 900, 100, 60)),
+    "dark-window.png": lambda: in_window("navy", "navy"),
+    "light-window.png": lambda: in_window("gainsboro", "grey"),
+    "canvas.png": on_canvas,
+    "desk.jpg": on_desk,
+}
+
+
+def text(image, path, **options):
+    image.save(path, **options)
+    return digitpad.read(path)[0].text
+
+
+@pytest.mark.parametrize("name", PICTURES)
+def test_pictures_as_people_have_them(tmp_path, name):
+    assert text(PICTURES[name](), tmp_path / name) == "5"
+
+
+@pytest.mark.parametrize("style", ["1 bar", "7 plain", "0 boxy", "3 boxy", "1 flag-and-foot"])
+@pytest.mark.parametrize("margin", [0, 3, 12])
+def test_straight_strokes_near_the_edge_are_not_taken_for_a_frame(tmp_path, style, margin):
+    digit = ink(style, 14)
+    tight = ImageOps.expand(digit.crop(digit.getbbox()), (margin + 8 * (style == "1 bar"), margin))
+    assert text(tight, tmp_path / "a.png") == style[0]
+
+
+def test_a_picture_turned_by_exif(tmp_path):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    assert text(ink().rotate(90, expand=True), tmp_path / "a.jpg", exif=exif) == "5"
+
+
+@pytest.mark.parametrize(
+    "paper",
+    [
+        {},
+        {"size": (4000, 3000)},
+        {"ruling": (160, 190, 220)},
+        {"ruling": (150, 150, 150), "tilt": -5},
+        {"ruling": (170, 180, 200), "ink": (110, 110, 110), "tilt": 0},
+        {"ruling": (160, 190, 220), "size": (4000, 3000), "tilt": 3.3},
+    ],
+    ids=str,
+)
+def test_photos_of_paper(tmp_path, paper):
+    photo = photographed(["2027", "31415", "8690"], np.random.default_rng(1), **paper)
+    assert text(photo, tmp_path / "a.jpg") == "2027\n31415\n8690"
+
+
+@pytest.mark.parametrize(
+    "blank",
+    [
+        lambda: Image.new("RGB", (300, 200), "white"),
+        lambda: Image.new("RGBA", (300, 200)),
+        lambda: Image.new("L", (28, 28)),
+        lambda: Image.new("L", (1, 1)),
+        lambda: ImageOps.expand(Image.new("L", (300, 200), "white"), 3),
+        lambda: photographed([], np.random.default_rng(0)),
+        lambda: photographed([], np.random.default_rng(0), ruling=(160, 190, 220)),
+    ],
+)
+def test_a_blank_picture_reads_nothing(tmp_path, blank):
+    assert text(blank(), tmp_path / "a.png") == ""
+
+
+def test_a_broken_picture_is_named(tmp_path):
+    path = tmp_path / "broken.png"
+    ink().save(path)
+    path.write_bytes(path.read_bytes()[:300])
+    with pytest.raises(FileError, match=r"broken\.png: it is cut short"):
+        digitpad.read(path)
+
+
+def test_the_shipped_model_on_real_drawings(shared):
+    found = digitpad.evaluate(shared / "drawn")
+    assert found.count == 3982
+    assert found.accuracy > 0.97

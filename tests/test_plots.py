@@ -1,0 +1,158 @@
+"""The explaining views: their numbers are the network's own, and their text fits."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.text import Text
+
+import digitpad
+from digitpad import explain, network
+from digitpad.ink.split import split_strokes
+from digitpad.plots import forward, learning, mistakes, overview, why
+from digitpad.plots.sheet import Sheet
+from digitpad.plots.theme import DARK, LIGHT
+from digitpad.training.experiments import EXPERIMENTS, Trial
+from tools.hands import styled
+
+((MARK,),) = split_strokes(styled("4 closed"))
+
+
+@pytest.fixture(params=["pad", "course", "none", "wide", "deep"])
+def model(request, models):
+    return models[request.param]
+
+
+@pytest.fixture
+def x(model):
+    return model.prepare(MARK.digit[None])[0]
+
+
+def test_contributions_add_up_to_each_units_sum(model, x):
+    layers = explain.activations(model, x)[1:]
+    for theta, flow, a in zip(model.thetas, explain.contributions(model, x), layers, strict=True):
+        np.testing.assert_allclose(1 / (1 + np.exp(-flow.sum(1) - theta[:, 0])), a, atol=1e-12)
+    assert np.array_equal(layers[-1], model.outputs(x[None])[0])
+
+
+def test_evidence_adds_up_to_what_the_ink_changes(model, x):
+    _, z = network.forward(model.thetas, np.array([x, 0 * x]))
+    change = z[0] - z[1]
+    assert explain.evidence(model, x, 4).sum() == pytest.approx(change[4], abs=0.01)
+    assert explain.evidence(model, x, 4, 9).sum() == pytest.approx(change[4] - change[9], abs=0.01)
+
+
+def test_backpropagation_gives_the_costs_slope_and_a_step_goes_down_it(model, x):
+    found = explain.backpropagate(model, x, 9)
+    after = explain.backpropagate(explain.stepped(model, x, 9, 1e-7), x, 9)
+    fall = found.misfit + found.penalty - after.misfit - after.penalty
+    assert fall / 1e-7 == pytest.approx(sum(np.sum(g**2) for g in found.gradients), rel=1e-3)
+    assert np.array_equal(found.deltas[-1], model.outputs(x[None])[0] - np.eye(10)[9])
+
+
+def test_a_unit_switched_off_is_one_that_never_fires(models):
+    model, x = models["pad"], models["pad"].prepare(MARK.digit[None])
+    hidden = network.forward(model.thetas, x)[0][1] * (np.arange(25) != 3)
+    expected = network.forward(model.thetas[1:], hidden)[0][-1]
+    np.testing.assert_allclose(model.without({(1, 3)}).outputs(x), expected)
+
+
+def test_a_units_favourites_fire_it_most(models, few):
+    inputs = few.inputs("course")
+    fired = network.forward(models["deep"].thetas, inputs)[0][2][:, 5]
+    assert np.array_equal(
+        explain.favourites(models["deep"], (2, 5), inputs, 4), np.argsort(-fired)[:4]
+    )
+
+
+def drawn(size, plot, *data, theme=LIGHT):
+    """Draw a plot, and fail if any text is cut off or runs into another."""
+    sheet = Sheet(*size, theme)
+    plot(sheet, *data)
+    FigureCanvasAgg(sheet.figure).draw()
+    texts = [artist for artist in sheet.figure.artists if isinstance(artist, Text)]
+    boxes = [
+        (text.get_text(), text.get_window_extent().padded(-2)) for text in texts if text.get_text()
+    ]
+    page = sheet.figure.bbox
+    assert [
+        t for t, box in boxes if not (page.contains(*box.min) and page.contains(*box.max))
+    ] == []
+    assert [(s, t) for (s, a), (t, b) in combinations(boxes, 2) if a.overlaps(b)] == []
+    return sheet
+
+
+# The room that the views have in a window that fills a 1366x768 screen.
+WHOLE, UNDER_CONTROLS = (870, 465), (870, 420)
+
+
+@pytest.mark.parametrize("theme", [LIGHT, DARK])
+def test_every_view_fits_for_any_model(model, x, few, theme):
+    found = digitpad.evaluate("mnist-validation", model)
+    for size, plot, *data in (
+        ((388, 495), overview.hidden_units, model, x, {(1, 0)}),
+        ((388, 470), overview.hidden_units, model, x, (), model),
+        ((466, 190), overview.curves, [("a", model.record)]),
+        ((866, 230), overview.curves, [("$a$ long name " * 5, model.record)] * 9),
+        ((466, 210), overview.confusion, found.confusion, "$a$ long name " * 9),
+        (WHOLE, forward.forward_pass, model, x, {(1, 0)}),
+        (WHOLE, why.preparation_steps, model, MARK, np.zeros((20, 20))),
+        (UNDER_CONTROLS, why.evidence, model, x, 9),
+        (UNDER_CONTROLS, why.hidden_unit, model, x, (1, 2), few.inputs("pad")[:24]),
+        (UNDER_CONTROLS, why.hidden_unit, model, None, (max(len(model.thetas) - 1, 1), 2), []),
+        (UNDER_CONTROLS, learning.backpropagation, model, x, 9, 2),
+    ):
+        assert len(drawn(size, plot, *data, theme=theme).table) > 1
+
+
+def test_the_other_plots_fit(models, few):
+    drawn(WHOLE, learning.gradient_check)
+    drawn((155, 420), mistakes.per_digit, np.full(11, 7877), np.full(11, 7877) - np.arange(11))
+    drawn((820, 480), mistakes.gallery, "set", few.examples, few.labels, few.labels[::-1])
+    drawn((850, 150), mistakes.before_and_after, few.examples[:3], few.labels[:3], "123", "4?6")
+    for name, plan in EXPERIMENTS.items():
+        drawn(
+            UNDER_CONTROLS,
+            learning.experiment,
+            name,
+            [Trial(s, models["course"], 1, 0.9) for s in plan.setups],
+        )
+
+
+def test_the_numbers_shown_are_the_networks(model, x):
+    outputs = model.outputs(x[None])[0]
+    tips = [spot.tip for spot in drawn(WHOLE, forward.forward_pass, model, x).spots]
+    assert any(tip.startswith("output 4") and f"{outputs[4]:.4f}" in tip for tip in tips)
+    assert [
+        row[1] for row in drawn((520, 280), overview.reading, model, x).table[1:]
+    ] == outputs.tolist()
+    unit = dict(drawn(WHOLE, why.hidden_unit, model, x, (1, 2), []).table)
+    assert unit["activation"] == pytest.approx(network.forward(model.thetas, x[None])[0][1][0, 2])
+
+
+def test_images_are_drawn_upright():
+    sheet, image = Sheet(100, 100, LIGHT), np.zeros((20, 20))
+    image[:10, :10] = 1
+    sheet.image(sheet.area, LIGHT.ink(image))
+    canvas = FigureCanvasAgg(sheet.figure)
+    canvas.draw()
+    assert (np.asarray(canvas.buffer_rgba())[30::60, 30::60, 0] < 100).tolist() == [
+        [True, False],
+        [False, False],
+    ]
+
+
+def test_figures_for_a_notebook(models, few):
+    figures, model, digit = digitpad.figures, models["course"], few.examples[0]
+    for figure in (
+        figures.hidden_units(model),
+        figures.curves(model, models["deep"]),
+        figures.confusion(digitpad.evaluate(few, model)),
+        figures.gallery(model, few),
+        figures.reading(model, digit),
+        figures.forward_pass(model, digit),
+        figures.evidence(model, digit),
+        figures.backpropagation(model, digit, 3),
+    ):
+        assert figure._repr_png_().startswith(b"\x89PNG")

@@ -1,0 +1,106 @@
+"""Using the window from a script as a person would, with real mouse and key events."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QEvent, QEventLoop, QPointF, Qt, QTimer
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QWidget
+
+from digitpad.gui.plot_view import PlotView
+from digitpad.gui.widgets import Panel
+from digitpad.gui.window import Window
+from digitpad.ink.lines import Strokes
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def pause(seconds: float) -> None:
+    """Let the window work. Unlike QTest's wait, this lets other Python threads work too."""
+    loop = QEventLoop()
+    QTimer.singleShot(int(1000 * seconds), loop.quit)
+    loop.exec()
+
+
+class Driver:
+    def __init__(self, window: Window) -> None:
+        self.window, self.state = window, window.state
+
+    def __getitem__(self, name: str) -> Any:
+        widget = self.window.findChild(QWidget, name)
+        assert widget, f"no widget is named {name}"
+        return widget
+
+    def click(self, name: str) -> None:
+        widget = self[name]
+        assert widget.isVisible() and widget.isEnabled(), f"{name} cannot be clicked"
+        # Near the left edge, which is where a check box can be hit too.
+        QTest.mouseClick(widget, LEFT, pos=QPointF(8, widget.height() / 2).toPoint())
+
+    def click_spot(self, name: str, key: object) -> None:
+        view = self[name]
+        spot = next(spot for spot in view.spots if spot.key == key)
+        QTest.mouseClick(view, LEFT, pos=view.place_of(spot).center().toPoint())
+
+    def choose(self, name: str, text: str) -> None:
+        box = self[name]
+        index = box.findText(text)
+        assert index >= 0, f"{name} has no {text}"
+        box.setCurrentIndex(index)
+        box.activated.emit(index)
+
+    def fill(self, **fields: object) -> None:
+        for name, value in fields.items():
+            self[name].selectAll()
+            QTest.keyClicks(self[name], str(value))
+
+    def press(
+        self, key: Any, modifier: Qt.KeyboardModifier = Qt.KeyboardModifier.NoModifier
+    ) -> None:
+        QTest.keyClick(self.window.pad, key, modifier)
+
+    def mouse(self, kind: QEvent.Type, point: Any, button: Qt.MouseButton = LEFT) -> None:
+        pad, none, place = self.window.pad, Qt.MouseButton.NoButton, QPointF(*np.round(point))
+        changed = none if kind == QEvent.Type.MouseMove else button
+        held = none if kind == QEvent.Type.MouseButtonRelease else button
+        event = QMouseEvent(
+            kind, place, pad.mapToGlobal(place), changed, held, Qt.KeyboardModifier.NoModifier
+        )
+        QApplication.sendEvent(pad, event)
+
+    def draw(self, strokes: Strokes, button: Qt.MouseButton = LEFT) -> None:
+        for stroke in strokes:
+            self.mouse(QEvent.Type.MouseButtonPress, stroke[0], button)
+            for point in stroke[1:]:
+                self.mouse(QEvent.Type.MouseMove, point, button)
+            self.mouse(QEvent.Type.MouseButtonRelease, stroke[-1], button)
+
+    def wait(self, condition: Callable[[], object], seconds: float = 90) -> None:
+        deadline = time.monotonic() + seconds
+        while not condition():
+            if time.monotonic() > deadline:
+                raise TimeoutError(f"gave up waiting; the window says: {self['message'].text()}")
+            pause(0.01)
+
+    def settle(self) -> None:
+        """Wait until no work is left and every plot in sight is up to date."""
+
+        def is_calm() -> bool:
+            plots = (v.is_current for v in self.window.findChildren(PlotView) if v.isVisible())
+            panels = (panel.is_stale for panel in self.window.findChildren(Panel))
+            return not self.state.jobs.running and all(plots) and not any(panels)
+
+        pause(0.01)
+        self.wait(is_calm)
+
+    def view(self, name: str) -> None:
+        self.window.views.open(name)
+        self.settle()
+
+    def train(self, **fields: object) -> None:
+        self.fill(**fields)
+        self.click("train")
+        self.settle()

@@ -1,0 +1,16 @@
+import argparse
+from importlib import import_module
+
+from tools.speed import show
+
+PARTS = ("training", "window", "files")
+
+parser = argparse.ArgumentParser("python -m tools.speed")
+parser.add_argument("--only", choices=PARTS, action="append")
+parser.add_argument("--repeats", type=int, default=5, help="each with another seed")
+args = parser.parse_args()
+
+show("work", "digitpad", "beside", "ratio")
+show("---", "---", "---", "---")
+for part in args.only or PARTS:
+    import_module(f"tools.speed.{part}").run(args.repeats)
