@@ -6,11 +6,13 @@ import signal
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
+
+from tqdm import tqdm
 
 from digitpad import api, bundled, network, progress
 from digitpad.digits import DigitSet
@@ -92,9 +94,7 @@ def _say(text: str) -> None:
 @contextmanager
 def _bar(title: str, delay: float = 1.0) -> Iterator[None]:
     """Show the progress of the work inside. Ctrl-C asks it to stop, and a second one insists."""
-    from tqdm import tqdm
-
-    interrupted = False
+    interrupted, bar = False, None
 
     def interrupt(*_: object) -> None:
         nonlocal interrupted
@@ -102,20 +102,22 @@ def _bar(title: str, delay: float = 1.0) -> Iterator[None]:
         signal.signal(signal.SIGINT, before)
 
     def show(fraction: float | None) -> None:
+        nonlocal bar
         if interrupted:
             raise Cancelled
-        if fraction is not None and fraction > bar.n:
-            bar.update(min(fraction, 1) - bar.n)
+        if fraction and bar is None:
+            look = "{desc} {percentage:3.0f}% |{bar}| {remaining} left"
+            pace = 0.1 if sys.stderr.isatty() else 2
+            bar = stack.enter_context(
+                tqdm(desc=title, total=1000, bar_format=look, delay=delay, mininterval=pace)
+            )
+        if fraction and bar is not None and int(1000 * fraction) > bar.n:
+            bar.update(int(1000 * fraction) - bar.n)
 
-    look = "{desc} {percentage:3.0f}% |{bar}| {remaining} left"
-    pace = 0.1 if sys.stderr.isatty() else 2
     before = signal.signal(signal.SIGINT, interrupt)
-    try:
-        bar = tqdm(desc=title, total=1 + 1e-9, bar_format=look, delay=delay, mininterval=pace)
-        with bar, progress.listening(show):
-            yield
-    finally:
-        signal.signal(signal.SIGINT, before)
+    with ExitStack() as stack, progress.listening(show):
+        stack.callback(signal.signal, signal.SIGINT, before)
+        yield
 
 
 def _load(args: Namespace, source: Any) -> DigitSet:
@@ -188,7 +190,7 @@ def _train(args: Namespace) -> None:
     data = [_load(args, source) for source in args.data]
     lessons = api.load_data(args.lessons) if args.lessons else None
     start = _model(args.start) if args.start else None
-    with _bar("Training", delay=0.05):
+    with _bar("Training", delay=0):
         model = api.train(
             args.recipe,
             data=data,

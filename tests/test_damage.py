@@ -50,7 +50,10 @@ def samples(tmp_path_factory, few, models):
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize(
     "name",
-    "model.npz model.mat set.npz set.mat text.mat set.csv images-idx3-ubyte set.jsonl 4.png 4.jpg 4.bmp 4.webp".split(),
+    [
+        *"model.npz model.mat set.npz set.mat text.mat set.csv set.jsonl".split(),
+        *"images-idx3-ubyte 4.png 4.jpg 4.bmp 4.webp".split(),
+    ],
 )
 def test_a_cut_or_altered_file_opens_or_is_named(samples, tmp_path, name):
     load = digitpad.load_model if name.startswith("model") else digitpad.read
@@ -183,7 +186,8 @@ def test_a_read_only_folder_leaves_the_earlier_file(python):
 def test_a_kill_during_a_save_leaves_a_whole_file(tmp_path, models):
     path = tmp_path / "m.mat"
     digitpad.save_model(models["wide"], path)
-    code = "import sys, digitpad as d; m = d.load_model(sys.argv[1])\nwhile True: d.save_model(m, sys.argv[1])"
+    code = "import sys, digitpad as d; m = d.load_model(sys.argv[1])\n"
+    code += "while True: d.save_model(m, sys.argv[1])"
     for _ in range(3):
         with subprocess.Popen([sys.executable, "-c", code, path]) as saver:
             earlier = set(tmp_path.iterdir())

@@ -41,6 +41,11 @@ def on_desk():
     return desk
 
 
+def grainy(image):
+    noise = np.random.default_rng(0).normal(30, 8, image.size[::-1])
+    return Image.fromarray((0.7 * np.asarray(image) + noise).clip(0, 255).astype("B"))
+
+
 PICTURES = {
     "dark.png": lambda: coloured("black", "white"),
     "light.bmp": lambda: coloured("white", "black"),
@@ -62,6 +67,9 @@ PICTURES = {
     "light-window.png": lambda: in_window("gainsboro", "grey"),
     "canvas.png": on_canvas,
     "desk.jpg": on_desk,
+    "chalk.jpg": lambda: ImageOps.invert(photographed(["5"], np.random.default_rng(0))),
+    "grainy-marker.png": lambda: grainy(ImageOps.invert(ink(pen=30))),
+    "grainy-light.png": lambda: grainy(ink(pen=30)),
 }
 
 

@@ -47,6 +47,11 @@ def assert_same(found, few):
 PIXELS = [f"pixel{i}" for i in range(784)]
 TABLES = {
     "kaggle": lambda d: table(d, header=["label", *PIXELS]),
+    "columns in another order, and a note": lambda d: "".join(
+        ",".join([*line.split(",")[::-1], "checked" if i else "note"]) + "\n"
+        for i, line in enumerate(table(d, header=["label", *PIXELS]).splitlines())
+    ),
+    "empty first column": lambda d: "," + table(d).replace("\n", "\n,"),
     "bare": table,
     "named last": lambda d: table(d, label="last", header=[*PIXELS, "Class"]),
     "unnamed last": lambda d: table(d, label="last"),
@@ -91,6 +96,7 @@ def test_csv_without_labels_can_only_be_read(tmp_path, few):
         (0, "12", "row 6 has the label 12"),
         (9, "nan", "row 6 has the pixel nan"),
         (9, "900", "row 6 has the pixel 900"),
+        (0, "#DIV/0!", "row 6 has '#DIV/0!' in column 1"),
         (9, "x", "row 6 has 'x' in column 10"),
         (9, "", "row 6 has nothing"),
         (9, "0,0", "row 6 has 786 cells"),

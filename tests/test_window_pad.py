@@ -104,7 +104,7 @@ def test_a_picture_is_pasted_or_dropped(app, tmp_path):
     offered = QMimeData()
     offered.setUrls([QUrl.fromLocalFile(tmp_path / "six.png")])
     how = Qt.DropAction.CopyAction, offered, LEFT, Qt.KeyboardModifier.NoModifier
-    QApplication.sendEvent(app.window, QDragEnterEvent(QPoint(99, 199), *how))
+    QApplication.sendEvent(app.window, QDragEnterEvent(QPointF(99, 199), *how))
     QApplication.sendEvent(app.window, QDropEvent(QPointF(99, 199), *how))
     app.settle()
     assert app["reading"].text() == "6"

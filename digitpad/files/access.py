@@ -77,6 +77,15 @@ def text_lines(file: IO[bytes]) -> Iterator[tuple[int, str]]:
             text.detach()  # or it would close the file
 
 
+def check_rows(file: IO[bytes]) -> None:
+    """Refuse too many rows of digits by counting them, which is far quicker than reading them."""
+    with progress.part():
+        rows = (line for _, line in text_lines(file) if line[:50].strip(' ,;|"\t'))
+        for count, _ in enumerate(rows):  # from 0, to allow for a header
+            limits.DIGITS.check(count)
+    file.seek(0)
+
+
 @contextmanager
 def writing(path: Path) -> Iterator[IO[bytes]]:
     """A file that takes `path`'s place only once it is whole and on the disk."""

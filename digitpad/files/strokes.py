@@ -10,7 +10,7 @@ import numpy as np
 from digitpad import limits
 from digitpad.digits import SYMBOLS, UNLABELLED, DigitSet, Drawing
 from digitpad.errors import BadInput
-from digitpad.files.access import reading, text_lines, writing
+from digitpad.files.access import check_rows, reading, text_lines, writing
 from digitpad.ink.lines import from_strokes
 
 
@@ -42,8 +42,8 @@ def from_json(entry: Any) -> Drawing:
 
 def read_drawings(path: Path, need_ink: bool = False) -> Iterator[Drawing]:
     with reading(path, "a JSON Lines file") as file:
-        for count, (number, line) in enumerate(text_lines(file), 1):
-            limits.DIGITS.check(count)
+        check_rows(file)
+        for number, line in text_lines(file):
             try:
                 # Counting brackets refuses a huge drawing before it is built in memory.
                 limits.POINTS.check(line.count("[") // 2 - 1)

@@ -48,19 +48,26 @@ def _paper_colour(picture: Array) -> tuple[Array, bool]:
     return paper, bool(same > 0.35 and near < 0.15 * same)
 
 
+def _is_light_on_dark(grey: Array) -> bool:
+    """Ink is whichever of dark and light stands out more from its surroundings."""
+    fine = grey[:: 1 + max(grey.shape) // 750, :: 1 + max(grey.shape) // 750]
+    hats = ndimage.white_tophat(fine, 9), ndimage.black_tophat(fine, 9)
+    broad = grey[:: 1 + max(grey.shape) // 100, :: 1 + max(grey.shape) // 100]
+    broad = broad - ndimage.median_filter(broad, 25)
+    light, dark, either = (np.mean(part * part * part) for part in (*hats, broad))
+    # Fine lines decide, unless the broad shapes are bolder than a page's corners on a desk.
+    if abs(either) < 0.03 and max(light, dark) > 2 * min(light, dark):
+        return bool(light > dark)
+    return bool(either > 1e-3)
+
+
 def _against_uneven_light(picture: Array) -> Array:
     """How far each pixel stands out from the paper around it."""
-    colour = picture.astype(np.float32) / 255
-    grey = ndimage.gaussian_filter(
-        colour @ np.full(len(colour[0, 0]), 1 / len(colour[0, 0]), "f"), 0.8
-    )
+    channels = picture.shape[2]
+    grey = ndimage.gaussian_filter(picture @ np.full(channels, 1 / 255 / channels, "f"), 0.8)
     size = max(grey.shape)
-
-    # Ink is whichever of dark and light stands out more from its surroundings' median.
-    small = grey[:: 1 + size // 100, :: 1 + size // 100]
-    is_dark = np.sum((small - ndimage.median_filter(small, 25)) ** 3) <= 0
-    if not is_dark:
-        grey = 1 - grey
+    if _is_light_on_dark(grey):
+        grey = 1 - 0.7 * grey  # kept off black, where the division below would magnify grain
     # A closing wipes out dark strokes narrower than its window, and keeps a shadow's edge.
     paper = ndimage.grey_closing(grey, max(15, size // 7))
     strength = (paper - grey) / np.maximum(paper, 0.15)

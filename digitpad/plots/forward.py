@@ -90,5 +90,5 @@ def forward_pass(
         name = explain.unit_name(model, (layer, i))
         tip = f"{name}: sum z = {z[layer - 1][i]:+.3f}, g(z) = {a[layer][i]:.4f}"
         sheet.spots.append(Spot(box, tip, (layer, i)))
-        if (layer, i) in off:
+        if (layer, i) in off and layer < last:
             sheet.label(box.right + 4, box.level, "off", ha="left")

@@ -7,10 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from digitpad import bundled, network, progress
+from digitpad.digits import targets
 from digitpad.errors import Cancelled
+from digitpad.evaluation import evaluate
 from digitpad.model import Model
-from digitpad.training.recipes import choose, gather
+from digitpad.training.recipes import Material, choose, gather
 from digitpad.training.run import Run
+from digitpad.training.threads import one_thread
 
 
 class Setup(NamedTuple):
@@ -20,7 +23,7 @@ class Setup(NamedTuple):
     hidden: int = 25
     lam: float = 2.0
     digits: int = 5000
-    zeros: bool = False
+    start: str = ""  # "zeros" or "random", for comparing the two
     iterations: int = 120
 
 
@@ -43,16 +46,29 @@ def run_trial(setup: Setup) -> Trial:
     settings = choose("course", setup.hidden, setup.lam, "lbfgs", iterations=setup.iterations)
     rows = np.arange(5000).reshape(10, 500)[:, : setup.digits // 10].ravel()
     material = replace(gather(settings), sets=[bundled.load("course").take(rows)])
-    start = None
-    if setup.zeros:
-        shapes = network.random_start((400, setup.hidden, 10), np.random.default_rng())
-        start = Model([np.zeros_like(theta) for theta in shapes], "course")
-    model = Run(settings, material, start=start).train()
+    if setup.start:
+        return _compare_start(setup, material)
+    model = Run(settings, material).train()
     assert model.record
     if model.record.stopped:
         raise Cancelled
     last = model.record.curve[-1]
     return Trial(setup, model, last.train_accuracy, last.held_out_accuracy or 0.0)
+
+
+def _compare_start(setup: Setup, material: Material) -> Trial:
+    """In float64: the rounding of float32 is enough to make equal units drift apart."""
+    from digitpad.training.full_batch import as_in_the_course  # scipy is slow to import
+
+    (digits,) = material.sets
+    start = network.random_start((400, setup.hidden, 10), np.random.default_rng(0))
+    start = [theta * (setup.start == "random") for theta in start]
+    x, y = digits.exact_inputs(slice(None), "course"), targets(digits.labels, np.float64)
+    with progress.part(), one_thread():
+        model = Model(as_in_the_course(start, x, y, setup.lam, setup.iterations), "course")
+        return Trial(
+            setup, model, *(evaluate(model, s).accuracy for s in (digits, material.held_out))
+        )
 
 
 def run_experiment(
@@ -113,9 +129,10 @@ def different_units(model: Model) -> int:
 
 def _on_zeros(trials: Sequence[Trial]) -> str:
     zeros, random = trials
+    patterns = different_units(zeros.model)
     return (
         f"After {zeros.setup.iterations} steps from all zeros, the 25 hidden units show "
-        f"{different_units(zeros.model)} pattern(s) between them and read {zeros.validation:.1%} "
+        f"{patterns} pattern{'s' * (patterns > 1)} between them and read {zeros.validation:.1%} "
         f"of the validation digits; from a random start they show {different_units(random.model)} "
         f"and read {random.validation:.1%}."
     )
@@ -152,7 +169,10 @@ EXPERIMENTS = {
     "Start from zeros": Experiment(
         "Why do the weights start at random?",
         "start",
-        [Setup("all zeros", zeros=True, iterations=30), Setup("random", iterations=30)],
+        [
+            Setup("all zeros", start="zeros", iterations=30),
+            Setup("random", start="random", iterations=30),
+        ],
         _on_zeros,
     ),
     "More digits": Experiment(

@@ -67,6 +67,12 @@ def minimise(
     descend(thetas, [np.diag(scale)[:, None] * to_pixels, *later], x, steps)
 
 
+def as_in_the_course(start: Thetas, x: Array, y: Array, lam: float, steps: int) -> Thetas:
+    """Conjugate gradients with no change of coordinates, in the precision of `x`."""
+    axes = [np.eye(theta.shape[1]) for theta in start]
+    return _descend("cg", start, axes, x, steps, y=y, lam=lam, visit=lambda weights: None)[0]
+
+
 def _principal_components(x: Array) -> tuple[Array, Array, Array]:
     """The mean input, the patterns (columns, strongest first) and their variances."""
     sample = x[:: 1 + len(x) // 1500]
@@ -103,7 +109,7 @@ def _descend(
     size = sum(theta.size for theta in start)
 
     def weights(vector: Array) -> Thetas:
-        moves = network.roll(vector.astype(np.float32), layers)
+        moves = network.roll(vector.astype(x.dtype), layers)
         return [theta + move @ a for theta, move, a in zip(start, moves, axes, strict=True)]
 
     def on_pixels(vector: Array) -> Thetas:

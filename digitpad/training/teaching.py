@@ -16,18 +16,17 @@ from digitpad.training import feed
 from digitpad.training.adam import adam
 from digitpad.training.threads import one_thread
 
-ROUNDS = 3  # a lesson that is still misread gets more attention in a further round
-LESSONS_A_BATCH = 48
+ROUNDS = 4  # a lesson that is still misread gets more attention in a further round
 
 
 @cache
 def rehearsal(preparation: str) -> feed.Batch:
     """The inputs and labels of bundled digits that a model keeps practising during a lesson."""
-    sets = [bundled.load("mnist-train").take(slice(8000))]
+    sets = [bundled.load("mnist-train").take(slice(12_000))]
     if preparation == "pad":
         sets += [bundled.written(3000), bundled.scribbled(900)]
-    x = np.concatenate([digits.inputs(preparation) for digits in sets])
-    return x, np.concatenate([digits.labels for digits in sets])
+    digits = DigitSet.joined(sets)
+    return digits.inputs(preparation), digits.labels
 
 
 def teach(model: Model, lessons: DigitSet) -> Model:
@@ -40,10 +39,11 @@ def teach(model: Model, lessons: DigitSet) -> Model:
         # What the model says of these now is what it should still say afterwards.
         known, labels = rehearsal(model.preparation)
         answers = model.outputs(known)
-        right = are_right(answers, labels, threshold)
-        known, answers = known[right], answers[right]
-        if right.mean() < 0.5:  # it knows too little to be its own teacher
-            known, answers = rehearsal(model.preparation)[0], targets(labels)
+        if are_right(answers, labels, threshold).mean() < 0.5:  # it knows too little for that
+            answers = targets(labels)
+        # The digits it is least sure of are the first to be forgotten, so they come up most.
+        doubt = 0.04 + (answers * (1 - answers)).sum(1, dtype=float)
+        turns = rng.choice(len(known), 50_000, p=doubt / doubt.sum())
 
         x, y = lessons.inputs(model.preparation), targets(lessons.labels)
         attention = np.ones(len(lessons))
@@ -57,12 +57,12 @@ def teach(model: Model, lessons: DigitSet) -> Model:
             practice = _practice(lessons, x, y, attention, model.preparation, rng)
             thetas = adam(
                 taught.thetas,
-                _mixed((known, answers), practice, rng),
+                _mixed((known, answers), turns, practice, min(14 + len(lessons) // 8, 64), rng),
                 known.mean(0),
                 lam=0,
                 m=len(known),
-                rate=0.004 * 2**done,
-                steps=min(200 + len(lessons), 3000),
+                rate=0.005 * 1.5**done,
+                steps=min(300 + len(lessons), 3000),
                 visit=lambda weights: progress.report(),
             )
             taught = replace(taught, thetas=thetas)
@@ -77,14 +77,17 @@ def _practice(
     rows = rng.choice(len(lessons), count, p=attention / attention.sum())
     x, y = x[rows], y[rows]
     if preparation == "pad":
-        bent = count * 2 // 3
+        bent = count // 2
         x[:bent], labels = feed.Distorter([lessons.take(rows)], [1], rng, 0.7).take(bent)
         y[:bent] = targets(labels)
     return x, y
 
 
-def _mixed(old: feed.Batch, new: feed.Batch, rng: Generator) -> Iterator[feed.Batch]:
+def _mixed(
+    old: feed.Batch, turns: Array, new: feed.Batch, count: int, rng: Generator
+) -> Iterator[feed.Batch]:
+    """Batches of the old examples, as often as they appear in `turns`, with `count` new ones."""
     while True:
-        i = rng.integers(len(old[0]), size=feed.BATCH)
-        j = rng.integers(len(new[0]), size=LESSONS_A_BATCH)
+        i = turns[rng.integers(len(turns), size=feed.BATCH)]
+        j = rng.integers(len(new[0]), size=count)
         yield np.concatenate([old[0][i], new[0][j]]), np.concatenate([old[1][i], new[1][j]])
