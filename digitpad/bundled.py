@@ -1,5 +1,7 @@
 """The sets of digits that come with digitpad. Each is loaded or made once, when first used."""
 
+from __future__ import annotations
+
 import tomllib
 from collections.abc import Callable
 from dataclasses import replace

@@ -6,6 +6,8 @@ puts a column of ones before each layer's input, and here the bias is added inst
 which spares a copy. Everything is computed in the precision of `x`.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -17,11 +19,12 @@ Thetas = Sequence[Array]
 
 
 def sigmoid(z: Array) -> Array:
-    """g(z) = 1 / (1 + e^-z), written with tanh, which cannot overflow."""
-    g = np.tanh(0.5 * z)
-    g *= 0.5
-    g += 0.5
-    return g
+    """g(z) = 1 / (1 + e^-z), step by step in one array, which is faster than in four."""
+    g = np.negative(z)
+    np.minimum(g, 40, out=g)  # g is 0 to 17 places by then, and e^-z must not overflow
+    np.exp(g, out=g)
+    g += 1
+    return np.divide(1, g, out=g)
 
 
 def random_start(layers: Sequence[int], rng: np.random.Generator) -> list[Array]:

@@ -73,7 +73,7 @@ def test_saturated_units_have_a_finite_cost(dtype):
         thetas, np.ones((1, 1), dtype), np.array([[0, 1]], dtype), 0
     )
     assert cost == pytest.approx(2e4)
-    assert gradient.tolist() == [[1, 1], [-1, -1]]
+    np.testing.assert_allclose(gradient, [[1, 1], [-1, -1]])
 
 
 def test_the_random_start_fills_the_courses_range():

@@ -117,6 +117,7 @@ def build_pad(data: Path, seed: int) -> Model:
         rows = rng.choice(len(x), count, p=weight / weight.sum())
         return x[rows], y[rows]
 
+    distorter.amount = 0.9  # real digits are less bent than these; the end should suit them
     thetas = fit(thetas, hard, STEPS, RATE / 2, uses=12)
 
     # A doodle is refused if any part of it is, so its weakest part is what counts.

@@ -42,7 +42,7 @@ def follow_lesson(app: Driver, folder: Path) -> None:
     app.choose("true_digit", "1")
     app.click("try_step")
     picture("backpropagation")
-    picture("gradient-check")
+    picture("gradient_check")
     app.train(lam=30)
     picture("runs")
     app.view("experiments")

@@ -3,7 +3,6 @@
 import gzip
 import io
 import os
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -90,7 +89,7 @@ def check_rows(file: IO[bytes]) -> None:
 def writing(path: Path) -> Iterator[IO[bytes]]:
     """A file that takes `path`'s place only once it is whole and on the disk."""
     target = path.resolve()  # a link is written through, not replaced
-    draft = target.with_name(f".{secrets.token_hex(6)}.part")
+    draft = target.with_name(f".{os.urandom(6).hex()}.part")
     try:
         check_writable(path)
         try:

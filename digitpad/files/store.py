@@ -6,7 +6,6 @@ copies of the app never write over each other's work, and damage costs one file 
 
 import json
 import os
-import secrets
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -28,7 +27,7 @@ T = TypeVar("T")
 
 def new_key() -> str:
     """A name for a stored thing. Later ones sort after earlier ones."""
-    return f"{time.time_ns():020d}-{secrets.token_hex(3)}"
+    return f"{time.time_ns():020d}-{os.urandom(3).hex()}"
 
 
 class Store:

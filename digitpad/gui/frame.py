@@ -34,7 +34,6 @@ class Frame(QMainWindow):
         self.state = state = State(self, store)
         self.theme = "system"
         self.resize(QSize(*USUAL).boundedTo(self.screen().availableSize()))
-        self.restyle()
         self.trainer, self.teacher, self.opener = Trainer(state), Teacher(state), Opener(state)
 
         drawing = PadPanel(state, self.teacher)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
@@ -84,7 +83,7 @@ def add_menus(window: Frame) -> None:
     add(menu, "&Save model…", save_in_use, Keys.Save)
     plots = menu.addMenu("Save p&lot")
     plots.aboutToShow.connect(list_plots)
-    add(menu, "Export &my drawings…", window.views.drawings.ask_and_export)
+    add(menu, "Export &my drawings…", lambda: window.views.panel("drawings").ask_and_export())
     course = "Export the course's digits", "ex3data1", {".mat": "MATLAB and Octave"}, export_course
     add(menu, "Export the &course's digits…", partial(save, *course))
     menu.addSeparator()
@@ -142,6 +141,8 @@ def add_menus(window: Frame) -> None:
     )
 
     def about() -> None:
+        from importlib.metadata import version  # slow to import
+
         text = ABOUT.format(version=version("digitpad"))
         QMessageBox.about(window, "About digitpad", text)
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PIL import Image
 from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QImage
 
@@ -82,6 +81,8 @@ def _load(path: Path) -> Model | DigitSet | Page:
 
 
 def _pasted(image: QImage) -> Page:
+    from PIL import Image
+
     from digitpad.files.pictures import as_array
 
     limits.PIXELS.check(image.width() * image.height())

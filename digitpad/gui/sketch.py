@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from PIL import Image, ImageDraw
 
 from digitpad.digits import SYMBOLS, UNLABELLED, DigitSet
 from digitpad.ink.lines import Array, Strokes
@@ -52,6 +51,8 @@ class Page:
 
     def shrunk(self) -> Array:
         """The whole page as 20x20 with no preparation, which is what most demos feed in."""
+        from PIL import Image, ImageDraw  # the window opens without it
+
         if self.picture is None:
             image = Image.new("F", (WIDTH, HEIGHT))
             for stroke in self.strokes:

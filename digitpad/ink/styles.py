@@ -1,10 +1,11 @@
 """Made-up handwriting: digits from the written styles, scribbles, and distortions of any digit."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
-from numpy.random import Generator
 
 from digitpad.ink.lines import POINTS, Array, along
 
@@ -24,7 +25,7 @@ def outline(stroke: str) -> Array:
     return _spline(corners) @ points
 
 
-def write(style: Sequence[str], count: int, unsteadiness: float, rng: Generator) -> Array:
+def write(style: Sequence[str], count: int, unsteadiness: float, rng: np.random.Generator) -> Array:
     """Centre lines of one style from styles.toml, as `count` different hands would write it."""
     hand = unsteadiness * rng.uniform(0.3, 1.4, (count, 1, 1))
     hurried = rng.random((count, 1, 1)) < 0.2
@@ -40,7 +41,7 @@ def write(style: Sequence[str], count: int, unsteadiness: float, rng: Generator)
     return along(np.concatenate(paths, 1), np.array(pen_down[:-1])).astype(np.float32)
 
 
-def scribble(turns: int, count: int, rng: Generator) -> Array:
+def scribble(turns: int, count: int, rng: np.random.Generator) -> Array:
     """Centre lines of a pen that wanders through `turns` random places, sometimes lifted."""
     points = rng.uniform(0, 100, (count, turns, 2)) * rng.uniform(0.5, 1.3, (count, 1, 2))
     path = _trace(points, (False,) * turns, rng.random((count, 1, 1)) < 0.4)
@@ -48,7 +49,7 @@ def scribble(turns: int, count: int, rng: Generator) -> Array:
     return along(path, pen_down).astype(np.float32)
 
 
-def collage(shapes: Array, parts: int, count: int, rng: Generator) -> Array:
+def collage(shapes: Array, parts: int, count: int, rng: np.random.Generator) -> Array:
     """Centre lines of `parts` shapes, turned and laid over each other, as in a doodle."""
     shapes = (shapes - shapes.mean(2, keepdims=True)) / 100
     pieces = []
@@ -62,7 +63,7 @@ def collage(shapes: Array, parts: int, count: int, rng: Generator) -> Array:
     return np.concatenate(pieces, axis=2).astype(np.float32)
 
 
-def distort(lines: Array, amount: float, rng: Generator) -> Array:
+def distort(lines: Array, amount: float, rng: np.random.Generator) -> Array:
     """The same digits a little bent, turned, sheared and stretched."""
 
     def noise(rows: int, columns: int) -> Array:

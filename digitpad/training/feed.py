@@ -1,9 +1,10 @@
 """What the optimisers are fed: inputs x and wanted outputs y, all at once or in batches."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
-from numpy.random import Generator
 
 from digitpad import progress
 from digitpad.digits import CHUNK, DigitSet
@@ -20,7 +21,11 @@ class Distorter:
     """An endless mixture of some sets' digits, each time bent a little differently."""
 
     def __init__(
-        self, sets: Sequence[DigitSet], shares: Sequence[float], rng: Generator, amount: float = 1.2
+        self,
+        sets: Sequence[DigitSet],
+        shares: Sequence[float],
+        rng: np.random.Generator,
+        amount: float = 1.2,
     ) -> None:
         self.sets, self.shares, self.rng, self.amount = sets, shares, rng, amount
         # Taking turns, every digit is met once before any is met twice.
@@ -43,7 +48,7 @@ class Distorter:
         return x, np.concatenate(labels)[order]
 
 
-def shuffled(x: Array, y: Array, rng: Generator) -> Iterator[Batch]:
+def shuffled(x: Array, y: Array, rng: np.random.Generator) -> Iterator[Batch]:
     """Batches of fixed examples, in a new order each epoch."""
     while True:
         for rows in np.array_split(rng.permutation(len(x)), -(-len(x) // BATCH)):
@@ -51,7 +56,7 @@ def shuffled(x: Array, y: Array, rng: Generator) -> Iterator[Batch]:
 
 
 def replayed(
-    fresh: Callable[[int], Batch], rng: Generator, uses: int = 14, rounds: int = 32
+    fresh: Callable[[int], Batch], rng: np.random.Generator, uses: int = 14, rounds: int = 32
 ) -> Iterator[Batch]:
     """Batches from a pool whose oldest examples keep being replaced by `fresh` ones.
 

@@ -1,11 +1,12 @@
 """Teaching a trained model a few drawings, without its forgetting the rest."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
 import numpy as np
-from numpy.random import Generator
 
 from digitpad import bundled, progress
 from digitpad.digits import NOT_A_DIGIT, DigitSet, targets
@@ -20,13 +21,12 @@ ROUNDS = 4  # a lesson that is still misread gets more attention in a further ro
 
 
 @cache
-def rehearsal(preparation: str) -> feed.Batch:
-    """The inputs and labels of bundled digits that a model keeps practising during a lesson."""
+def rehearsal(preparation: str) -> DigitSet:
+    """The bundled digits that a model keeps practising during a lesson."""
     sets = [bundled.load("mnist-train").take(slice(12_000))]
     if preparation == "pad":
         sets += [bundled.written(3000), bundled.scribbled(900)]
-    digits = DigitSet.joined(sets)
-    return digits.inputs(preparation), digits.labels
+    return DigitSet.joined(sets)
 
 
 def teach(model: Model, lessons: DigitSet) -> Model:
@@ -37,7 +37,8 @@ def teach(model: Model, lessons: DigitSet) -> Model:
     taught = replace(model, threshold=threshold, lessons=model.lessons + len(lessons), notes=())
     with one_thread(), progress.part():
         # What the model says of these now is what it should still say afterwards.
-        known, labels = rehearsal(model.preparation)
+        old = rehearsal(model.preparation)
+        known, labels = old.inputs(model.preparation), old.labels
         answers = model.outputs(known)
         if are_right(answers, labels, threshold).mean() < 0.5:  # it knows too little for that
             answers = targets(labels)
@@ -70,7 +71,12 @@ def teach(model: Model, lessons: DigitSet) -> Model:
 
 
 def _practice(
-    lessons: DigitSet, x: Array, y: Array, attention: Array, preparation: str, rng: Generator
+    lessons: DigitSet,
+    x: Array,
+    y: Array,
+    attention: Array,
+    preparation: str,
+    rng: np.random.Generator,
 ) -> feed.Batch:
     """The lessons as they are and, so that the next drawing is read too, a little distorted."""
     count = min(800 + 10 * len(lessons), 30_000)
@@ -84,7 +90,7 @@ def _practice(
 
 
 def _mixed(
-    old: feed.Batch, turns: Array, new: feed.Batch, count: int, rng: Generator
+    old: feed.Batch, turns: Array, new: feed.Batch, count: int, rng: np.random.Generator
 ) -> Iterator[feed.Batch]:
     """Batches of the old examples, as often as they appear in `turns`, with `count` new ones."""
     while True:

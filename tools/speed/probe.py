@@ -7,20 +7,24 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from digitpad.gui import launch
 from digitpad.gui.window import Window
 from tools.driver import Driver, pause
-from tools.hands import styled
 
 now = time.perf_counter
+
+SEVEN = [np.array([[180, 50], [230, 50], [280, 50], [250, 130], [215, 220]])]
+TURN = np.linspace(0, 2 * np.pi, 50)
+EIGHT = np.c_[230 - 45 * np.sin(2 * TURN), 135 - 85 * np.cos(TURN)]
 
 
 def launching(app: Driver) -> dict[str, Any]:
     """Train is clicked the moment that the pad has read a stroke."""
-    app.draw(styled("7 plain"))
+    app.draw(SEVEN)
     QApplication.processEvents()
     assert app["reading"].text() == "7"
     return {"ready": time.time(), "first point": first_point(app)}
@@ -36,7 +40,7 @@ def first_point(app: Driver) -> float:
 
 def watching(app: Driver) -> dict[str, Any]:
     app.settle()
-    idle, began = memory(), now()
+    idle = memory()
     first, peak = first_point(app), 0.0
     while app.window.trainer.job:
         pause(0.25)
@@ -70,16 +74,15 @@ def moving(app: Driver, strokes: int) -> list[float]:
     delays = []
     for _ in range(strokes):
         app.state.clear()
-        (stroke,) = styled("8 plain")
-        app.mouse(QEvent.Type.MouseButtonPress, stroke[0])
-        for point in stroke[1:]:
+        app.mouse(QEvent.Type.MouseButtonPress, EIGHT[0])
+        for point in EIGHT[1:]:
             due = now() + 0.008
             pause(0.008)
             began = min(due, now())
             app.mouse(QEvent.Type.MouseMove, point)
             QApplication.processEvents()
             delays.append(now() - began)
-        app.mouse(QEvent.Type.MouseButtonRelease, stroke[-1])
+        app.mouse(QEvent.Type.MouseButtonRelease, EIGHT[-1])
     return delays
 
 
@@ -108,7 +111,7 @@ def freezes(app: Driver) -> dict[str, Any]:
         heart.stop()
         return max(beats[i + 1] - beats[i] for i in range(len(beats) - 1))
 
-    app.draw(styled("7 plain"))
+    app.draw(SEVEN)
     app.settle()
     found = {
         "teaching": longest(lambda: app.window.teacher.lesson(1)),
@@ -129,7 +132,7 @@ def lasting(app: Driver) -> dict[str, Any]:
         app.train(iterations=20, seed=run)
         for _ in range(200):
             app.state.clear()
-            app.draw([styled("7 plain")[0][::4]])
+            app.draw(SEVEN)
             QApplication.processEvents()
         if run % 10 == 0:
             sizes.append(memory())

@@ -1,5 +1,6 @@
 """The window: launch, the pad's delay, freezes and memory. Each run is a first launch."""
 
+import compileall
 import json
 import os
 import subprocess
@@ -34,7 +35,7 @@ def python(*words: str) -> Any:
         done = subprocess.run(
             [sys.executable, *words],
             env=os.environ | settings,
-            stdout=subprocess.PIPE,
+            capture_output=True,
             cwd=Path(__file__).parents[2],
             check=True,
         )
@@ -51,6 +52,8 @@ def middle(runs: list[Any], key: str) -> float:
 
 
 def run(repeats: int) -> None:
+    for package in ("digitpad", "tools"):  # as installing does
+        compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
     launches, empties = zip(
         *((probe("launching"), python("-c", EMPTY_WINDOW)) for _ in range(repeats)), strict=True
     )

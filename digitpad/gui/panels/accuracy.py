@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from functools import partial
 
+from PySide6.QtGui import QShowEvent
+
 from digitpad import bundled
 from digitpad.digits import DigitSet
 from digitpad.evaluation import are_right, confusion
@@ -73,6 +75,9 @@ class AccuracyPanel(Panel):
         self.view.clicked.connect(lambda cell: state.digits_wanted.emit(self._confused_on, cell))
         self._confused_on: DigitSet | None = None
         self.setLayout(column(row(*cards, margin=8, gap=10), (self.view, 1), margin=4, gap=0))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh_soon()  # not at once: at launch, the pad comes first
 
     def refresh(self) -> None:
         state, held_out = self.state, self.state.entry.held_out

@@ -30,6 +30,7 @@ class BackpropagationPanel(Panel):
         self.setLayout(column(top, (self.view, 1), margin=4, gap=0))
         self.steps = 0
         state.page_changed.connect(self._follow_page)
+        self._follow_page()
 
     def _follow_page(self) -> None:
         self.steps = 0
