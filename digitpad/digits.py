@@ -18,6 +18,10 @@ SYMBOLS = "0123456789?"  # how each label is written
 CHUNK = 256  # digits prepared at a time: few enough to stay in the processor's cache
 
 
+def in_words(label: int) -> str:
+    return "not a digit" if label == NOT_A_DIGIT else f"{'an' if label == 8 else 'a'} {label}"
+
+
 def targets(labels: Array, dtype: type = np.float32) -> Array:
     """The wanted outputs y: a 1 for the true digit, and ten zeros for what is not a digit."""
     return np.eye(11, 10, dtype=dtype)[labels]

@@ -50,14 +50,10 @@ class Frame(QMainWindow):
         self.setMinimumSize(900, 520)  # or text grown with the window would keep it from shrinking
         self.pad.setFocus()
 
-        state.view_wanted.connect(self._focus_pad)
+        state.pad_wanted.connect(self.pad.setFocus)
         QApplication.styleHints().colorSchemeChanged.connect(self.restyle)
         self._resized = QTimer(self, singleShot=True, interval=60)
         self._resized.timeout.connect(self.restyle)
-
-    def _focus_pad(self, view: str) -> None:
-        if view == "pad":
-            self.pad.setFocus()
 
     def set_theme(self, name: str) -> None:
         self.theme = name

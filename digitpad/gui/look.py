@@ -58,6 +58,18 @@ def style_sheet(t: Theme, zoom: float) -> str:
     QTabBar::tab:hover, QTabBar::tab:selected {{ color: {t.text}; }}
     QTabBar::tab:selected {{ border-bottom-color: {t.accent}; }}
     QTabBar::tab:selected:focus {{ color: {t.accent}; }}
+    QLineEdit {{ border: 1px solid {t.line}; border-radius: {px(3)}; padding: {px(2)}; }}
+    QLineEdit:focus {{ border-color: {t.accent}; }}
+    QLineEdit:disabled {{ background: {t.window}; }}
+    QCheckBox::indicator:unchecked, QTableView::indicator:unchecked {{
+        border: 1px solid {t.quiet}; border-radius: 2px; background: {t.surface};
+    }}
+    QCheckBox:focus {{ color: {t.accent}; }}
+    QSlider::groove {{ height: {px(4)}; background: {t.line}; border-radius: {px(2)}; }}
+    QSlider::handle {{
+        width: {px(14)}; margin: -{px(5)} 0; background: {t.accent}; border-radius: {px(6)};
+    }}
+    QSlider::handle:focus {{ background: {t.text}; }}
     QTableView {{ border: none; }}
     QHeaderView::section {{
         background: {t.surface}; color: {t.quiet}; border: none;

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox
 
-from digitpad.digits import NOT_A_DIGIT
+from digitpad.digits import NOT_A_DIGIT, in_words
 from digitpad.files.arrays import export_course
 from digitpad.files.models import save_model
 from digitpad.gui.frame import Frame
@@ -112,7 +112,11 @@ def add_menus(window: Frame) -> None:
     menu = window.menuBar().addMenu("Te&ach")
     for digit in range(10):
         action = add(
-            menu, f"This is a {digit}", partial(teacher.lesson, digit), str(digit), f"Num+{digit}"
+            menu,
+            f"This is {in_words(digit)}",
+            partial(teacher.lesson, digit),
+            str(digit),
+            f"Num+{digit}",
         )
         action.setAutoRepeat(False)
     add(menu, "This is &not a digit", partial(teacher.lesson, NOT_A_DIGIT), "N", "?")

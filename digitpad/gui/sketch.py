@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from digitpad.digits import SYMBOLS, UNLABELLED, DigitSet
+from digitpad.digits import UNLABELLED, DigitSet, in_words
 from digitpad.ink.lines import Array, Strokes
 from digitpad.ink.scans import thumbnail
 from digitpad.ink.split import Box, Mark, split_strokes
@@ -29,7 +29,7 @@ class Page:
     def of_example(cls, digits: DigitSet, row: int) -> "Page":
         digit, label = digits.examples[row], int(digits.labels[row])
         picture = thumbnail(digit)
-        caption = f"No. {row + 1:,}" + ("" if label == UNLABELLED else f", truly {SYMBOLS[label]}")
+        caption = f"No. {row + 1:,}" + ("" if label == UNLABELLED else f": {in_words(label)}")
         return cls((), picture, ((Mark(digit, Box(0, 0, *picture.shape)),),), caption, label)
 
     @classmethod

@@ -43,6 +43,7 @@ class State(QObject):
     digits_wanted = Signal(object, object)  # a set, and (true digit, read as) or None
     training_set_wanted = Signal(str)  # the source of an opened set
     view_wanted = Signal(str)
+    pad_wanted = Signal()
 
     def __init__(self, parent: QObject, store: Store) -> None:
         super().__init__(parent)

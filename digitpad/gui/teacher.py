@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from digitpad.digits import NOT_A_DIGIT, SYMBOLS, DigitSet, Drawing
+from digitpad.digits import SYMBOLS, DigitSet, Drawing, in_words
 from digitpad.files.store import new_key
 from digitpad.gui.shelf import Entry
 from digitpad.gui.state import State
@@ -51,9 +51,10 @@ class Teacher(QObject):
         elif drawing := self._selected(label):
             # A second key for the same ink corrects the first lesson.
             same = (key for key, old in state.drawings.items() if _same_ink(old, drawing))
-            what = "not a digit" if label == NOT_A_DIGIT else f"a {label}"
             self.change(
-                {next(same, new_key()): drawing}, f"Learnt: that is {what}.", teach_all=True
+                {next(same, new_key()): drawing},
+                f"Learnt: that is {in_words(label)}.",
+                teach_all=True,
             )
 
     def change(

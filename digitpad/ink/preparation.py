@@ -63,7 +63,7 @@ def straighten(lines: Array) -> Array:
     # The narrow axis is not stretched all the way, or a 1 would become a blot.
     longer = np.maximum(width, height)
     x, y = (
-        u / (longer * np.maximum((spread / longer) ** 0.85, 0.3))
+        u / (longer * np.maximum((spread / longer) ** 0.85, 0.4))
         for u, spread in ((x, width), (y, height))
     )
     return np.stack([x, y], 1)
@@ -77,17 +77,20 @@ def even_out(lines: Array) -> Array:
     for k in (1, 2):
         sin, cos = np.sin(1.3 * k * lines), np.cos(1.3 * k * lines)
         push += (_mean(cos) * sin - _mean(sin) * cos) / k
-    lines = lines + 0.5 * push
+    pushed = lines + 0.5 * push
 
     # The top, middle and bottom each move part of the way to being centred and of standard
     # width. So do the left, middle and right, in height.
-    u = lines[:, :, None]
+    u = pushed[:, :, None]
     band = np.exp(-np.minimum((u[:, ::-1] - _BANDS) ** 2, 20))
     band /= band.sum(2, keepdims=True)
     share = _mean(band) + 0.03  # a band with little ink is left nearly as it is
     offset = u - _mean(band * u) / share
     spread = np.sqrt((_mean(band * offset**2) + 0.03) / share)
-    return 0.55 * lines + 0.45 * (band * offset / spread).sum(2)
+    evened = 0.55 * pushed + 0.45 * (band * offset / spread).sum(2)
+
+    # A thin digit is left thin, or the slightest wobble in a 1 would bend it into a C.
+    return lines + np.minimum(1.8 * _mean(lines * lines), 1) * (evened - lines)
 
 
 def draw(lines: Array) -> Array:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from digitpad import explain, network
-from digitpad.digits import SYMBOLS
+from digitpad.digits import in_words
 from digitpad.model import Model
 from digitpad.network import Array
 from digitpad.plots import parts
@@ -42,7 +42,7 @@ def backpropagation(
     left, middle, right = body.columns(1.25, 1.1, 0.9, gap=22)
     upper, lower = left.rows(1, 1, gap=8)
     tex = rf"\delta^{{({last})}} = h - y"
-    room = formula(upper, f"1. Output errors, if it is a {SYMBOLS[label]}", tex)
+    room = formula(upper, f"1. Output errors, if it is {in_words(label)}", tex)
     parts.signed_bars(sheet, room, found.deltas[-1], list("0123456789"), "δ of output")
     sheet.label(
         upper.right,

@@ -111,7 +111,7 @@ class TrainingPanel(Panel):
         with_drawings = self.drawings.isChecked() and settings.recipe == "pad"
         self.trainer.start(settings, data, with_drawings, first)
         self.refresh()
-        self.state.view_wanted.emit("pad")
+        self.state.pad_wanted.emit()  # the fields are disabled now, and must not keep the focus
 
     def _step(self) -> None:
         self.start()

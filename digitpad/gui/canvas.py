@@ -1,0 +1,226 @@
+"""The pad itself: mouse events become strokes, and strokes become ink."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPointingDevice,
+    QTransform,
+)
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from digitpad import limits
+from digitpad.gui.sketch import HEIGHT, PEN, WIDTH, Page
+from digitpad.gui.state import State
+from digitpad.gui.widgets import named, to_image
+from digitpad.ink.lines import Array, along
+from digitpad.ink.split import Box
+
+ROUND = Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
+
+
+class Pad(QWidget):
+    """Qt turns a pen's and a finger's events into the mouse events handled here."""
+
+    entered = Signal()
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.state, self.erasing = state, False
+        named(self, "pad", "Drawing pad")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setCursor(Qt.CursorShape.CrossCursor)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self._view = QTransform()  # from the page's units to the widget's
+        self._points: list[QPointF] = []  # of the stroke being drawn
+        self._under = Page()  # the page as it was when the button went down
+        self._rubbing: QPointF | None = None
+        self._paths: dict[int, tuple[Array, QPainterPath]] = {}
+        self._picture: tuple[object, QImage] = None, QImage()
+        state.page_changed.connect(self._fit)
+        state.reading_changed.connect(self.update)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(240, 120)
+
+    def resizeEvent(self, event: QEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        """Scale the page so that all of it is in sight, however the pad is resized."""
+        page, extent = self.state.page, QRectF(0, 0, WIDTH, HEIGHT)
+        if self._points:
+            return
+        if page.picture is not None:
+            extent = QRectF(0, 0, page.picture.shape[1], page.picture.shape[0])
+        elif page.strokes:
+            extent |= _rect(Box.around(np.vstack(page.strokes)))
+        self._view = self._showing(extent)
+
+    def _showing(self, extent: QRectF) -> QTransform:
+        scale = min(self.width() / extent.width(), self.height() / extent.height()) or 1
+        shift = QRectF(self.rect()).center() - extent.center() * scale
+        return QTransform(scale, 0, 0, scale, shift.x(), shift.y())
+
+    def _place(self, event: QMouseEvent) -> QPointF:
+        """Where on the page an event is. Ink stops at the pad's edge."""
+        x = min(max(event.position().x(), 1), self.width() - 1)
+        y = min(max(event.position().y(), 1), self.height() - 1)
+        return self._view.inverted()[0].map(QPointF(x, y))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._points or self._rubbing is not None:
+            return
+        self._under = self.state.page
+        is_eraser = event.pointerType() == QPointingDevice.PointerType.Eraser
+        if self.erasing or is_eraser or event.button() == Qt.MouseButton.RightButton:
+            self._rubbing = self._place(event)
+            self._rub(self._rubbing)
+        elif event.button() == Qt.MouseButton.LeftButton:
+            self._points = [self._place(event)]
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        state = self.state
+        if self._rubbing is not None:
+            self._rub(self._place(event))
+        if not self._points:
+            return
+        # A click that slips a little is still a click.
+        moved = QLineF(
+            self._view.map(self._points[-1]), self._view.map(self._place(event))
+        ).length()
+        if moved < (1 if state.pen_is_down else 4):
+            return
+        earlier = self._under.strokes
+        if (
+            len(earlier) >= limits.STROKES.most
+            or sum(map(len, earlier)) + len(self._points) >= limits.POINTS.most
+        ):
+            state.say("The pad is full. Clear it, or erase some strokes.")
+            return
+        is_new = not state.pen_is_down
+        if is_new and self._under.picture is not None:  # drawing on a picture starts afresh
+            start = self._view.map(self._points[0])
+            self._view = self._showing(QRectF(0, 0, WIDTH, HEIGHT))
+            self._points = [self._view.inverted()[0].map(start)]
+        self._points.append(self._place(event))
+        point = self._points[-1].toTuple()
+        so_far = np.array([self._points[0].toTuple()]) if is_new else state.page.strokes[-1]
+        state.pen_is_down = True
+        state.show_page(Page((*earlier, np.vstack([so_far, point]))), remember=is_new)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.buttons():
+            return
+        self.mouseMoveEvent(event)
+        state, points = self.state, self._points
+        self._points, self._rubbing = [], None
+        if state.pen_is_down:
+            state.lift_pen()
+        elif points:
+            boxes = [self._outline(mark.box) for mark in state.marks]
+            under = [i for i, box in enumerate(boxes) if box.contains(event.position())]
+            if under:
+                state.select(under[0])
+            elif state.page.picture is None and len(state.page.strokes) < limits.STROKES.most:
+                state.show_page(Page((*state.page.strokes, np.array([points[0].toTuple()]))))
+
+    def _rub(self, to: QPointF) -> None:
+        """Erase every stroke that the eraser has touched on its way here."""
+        assert self._rubbing is not None
+        swept = np.linspace(self._rubbing.toTuple(), to.toTuple(), 12)
+        self._rubbing, page = to, self.state.page
+
+        def is_touched(stroke: Array) -> bool:
+            points = along(np.vstack([stroke, stroke[-1]])[None], np.ones(1), 150)[0].T
+            return bool(np.abs(points[:, None] - swept).max(2).min() < PEN)
+
+        kept = tuple(stroke for stroke in page.strokes if not is_touched(stroke))
+        if len(kept) < len(page.strokes):
+            self.state.show_page(replace(page, strokes=kept), remember=page is self._under)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        keys = Qt.Key
+        if event.key() in (keys.Key_Left, keys.Key_Right):
+            self.state.select(self.state.selected + (1 if event.key() == keys.Key_Right else -1))
+        elif event.key() in (keys.Key_Return, keys.Key_Enter):
+            self.entered.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QEvent) -> None:
+        state, theme = self.state, self.state.theme
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QColor(theme.line))
+            painter.setBrush(QColor(theme.window))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            if state.page.is_blank:
+                painter.setPen(QColor(theme.quiet))
+                hint = "Draw a digit or a whole number,\nor drop a picture here."
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, hint)
+            painter.setTransform(self._view)
+            self._paint_page(painter, state.page)
+            painter.resetTransform()
+            self._paint_outlines(painter)
+
+    def _paint_page(self, painter: QPainter, page: Page) -> None:
+        if (picture := page.picture) is not None:
+            if self._picture[0] != (page, self.state.theme):
+                pixels = self.state.theme.ink(picture) if picture.ndim == 2 else picture
+                self._picture = (page, self.state.theme), to_image(pixels)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawImage(0, 0, self._picture[1])
+        self._paths = {id(s): self._paths.get(id(s)) or (s, _curve(s)) for s in page.strokes}
+        painter.setPen(QPen(QColor(self.state.theme.text), PEN, *ROUND))
+        for _, path in self._paths.values():
+            painter.drawPath(path)
+
+    def _outline(self, box: Box) -> QRectF:
+        margin = 4 + (PEN / 2 * self._view.m11() if self.state.page.strokes else 0)
+        outline = self._view.mapRect(_rect(box)).adjusted(-margin, -margin, margin, margin)
+        return outline & QRectF(self.rect()).adjusted(1, 1, -1, -1)
+
+    def _paint_outlines(self, painter: QPainter) -> None:
+        state, theme = self.state, self.state.theme
+        side = painter.fontMetrics().height()
+        for i, (mark, guess) in enumerate(zip(state.marks, state.reading.digits, strict=True)):
+            is_selected = i == state.selected
+            if is_selected and state.pen_is_down:
+                continue  # a half-drawn digit would only flicker
+            colour, outline = (
+                QColor(theme.accent if is_selected else theme.quiet),
+                self._outline(mark.box),
+            )
+            painter.setPen(QPen(colour, 2 if is_selected else 1))
+            painter.drawRoundedRect(outline, 3, 3)
+            tag = QRectF(outline.left(), max(outline.top() - side, 0), side, side)
+            painter.fillRect(tag, colour)
+            painter.setPen(QColor(theme.surface))
+            painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, guess.text)
+
+
+def _rect(box: Box) -> QRectF:
+    return QRectF(box.left, box.top, box.width or 1e-3, box.height or 1e-3)
+
+
+def _curve(stroke: Array) -> QPainterPath:
+    """A smooth path near a stroke's points. Long steps stay straight, so corners stay corners."""
+    steps = np.diff(stroke, axis=0)
+    rounding = steps * np.minimum(0.5, 6 / (np.hypot(*steps.T)[:, None] + 1e-9))
+    corners = np.hstack([stroke[1:-1] - rounding[:-1], stroke[1:-1], stroke[1:-1] + rounding[1:]])
+    path = QPainterPath(QPointF(*stroke[0]))
+    for x0, y0, *turn in corners.tolist():
+        path.lineTo(x0, y0)
+        path.quadTo(*turn)
+    path.lineTo(*(stroke[-1] + 0.01))  # the nudge makes a lone dot visible
+    return path
