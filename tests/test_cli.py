@@ -3,6 +3,7 @@ import shlex
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -148,3 +149,11 @@ def test_neither_the_commands_nor_the_api_import_qt(python, tmp_path):
         tmp_path / "m.npz",
     )
     assert done.stdout.splitlines()[-1] == "[]"
+
+
+def test_the_example_in_the_python_docs(python, tmp_path, monkeypatch):
+    page = (Path(__file__).parents[1] / "docs/python.md").read_text("utf-8")
+    monkeypatch.chdir(tmp_path)
+    accuracy, _, text = python(page.split("```")[1].removeprefix("python")).stdout.split()
+    assert float(accuracy) > 0.92 and text == "7"
+    assert {path.name for path in tmp_path.iterdir()} == {"mine.mat", "units.png"}

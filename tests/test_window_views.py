@@ -6,7 +6,7 @@ import random
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QSlider, QWidget
 
@@ -223,7 +223,8 @@ def test_a_random_walk(launch, few, models, tmp_path, seed):
 
     actions = [
         *[lambda: app.draw(stroke())] * 4,
-        *[lambda: app.click(rng.choice(usable(QAbstractButton)).objectName())] * 6,
+        *[lambda: QTest.mouseClick(rng.choice(usable(QAbstractButton)), LEFT, pos=QPoint(8, 8))]
+        * 6,
         lambda: app.draw(stroke(), Qt.MouseButton.RightButton),
         lambda: app.press("z", Qt.KeyboardModifier.ControlModifier),
         lambda: app.press(Qt.Key.Key_Escape),

@@ -1,5 +1,6 @@
 """The pad itself: mouse events become strokes, and strokes become ink."""
 
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -42,6 +43,8 @@ class Pad(QWidget):
         self._view = QTransform()  # from the page's units to the widget's
         self._points: list[QPointF] = []  # of the stroke being drawn
         self._under = Page()  # the page as it was when the button went down
+        self._wet: Page | None = None  # and with the stroke being drawn
+        self._rested = 0.0  # when the next reading is due
         self._rubbing: QPointF | None = None
         self._paths: dict[int, tuple[Array, QPainterPath]] = {}
         self._picture: tuple[object, QImage] = None, QImage()
@@ -100,10 +103,8 @@ class Pad(QWidget):
         if moved < (1 if state.pen_is_down else 4):
             return
         earlier = self._under.strokes
-        if (
-            len(earlier) >= limits.STROKES.most
-            or sum(map(len, earlier)) + len(self._points) >= limits.POINTS.most
-        ):
+        points = sum(map(len, earlier)) + len(self._points)
+        if len(earlier) >= limits.STROKES.most or points >= limits.POINTS.most:
             state.say("The pad is full. Clear it, or erase some strokes.")
             return
         is_new = not state.pen_is_down
@@ -112,18 +113,26 @@ class Pad(QWidget):
             self._view = self._showing(QRectF(0, 0, WIDTH, HEIGHT))
             self._points = [self._view.inverted()[0].map(start)]
         self._points.append(self._place(event))
-        point = self._points[-1].toTuple()
-        so_far = np.array([self._points[0].toTuple()]) if is_new else state.page.strokes[-1]
+        so_far = self._wet.strokes[-1] if self._wet else [self._points[0].toTuple()]
+        self._wet = Page((*earlier, np.vstack([so_far, self._points[-1].toTuple()])))
         state.pen_is_down = True
-        state.show_page(Page((*earlier, np.vstack([so_far, point]))), remember=is_new)
+        self.update()
+        # A crowded pad is slow to read. Then the ink keeps up, and the reading skips some moves.
+        if is_new or time.perf_counter() > self._rested:
+            began = time.perf_counter()
+            state.show_page(self._wet, remember=is_new)
+            took = time.perf_counter() - began
+            self._rested = began + (6 * took if took > 0.008 else 0)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.buttons():
             return
         self.mouseMoveEvent(event)
         state, points = self.state, self._points
-        self._points, self._rubbing = [], None
-        if state.pen_is_down:
+        wet, self._wet, self._points, self._rubbing = self._wet, None, [], None
+        if wet:
+            if state.page is not wet:
+                state.show_page(wet, remember=False)
             state.lift_pen()
         elif points:
             boxes = [self._outline(mark.box) for mark in state.marks]
@@ -169,7 +178,7 @@ class Pad(QWidget):
                 hint = "Draw a digit or a whole number,\nor drop a picture here."
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, hint)
             painter.setTransform(self._view)
-            self._paint_page(painter, state.page)
+            self._paint_page(painter, self._wet or state.page)
             painter.resetTransform()
             self._paint_outlines(painter)
 

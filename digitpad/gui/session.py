@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer
 
-from digitpad import bundled, progress
+from digitpad import bundled, limits, progress
 from digitpad.digits import Drawing
 from digitpad.files import strokes
 from digitpad.gui import shelf
@@ -30,6 +30,7 @@ class Session(QObject):
 
         def parse(note: dict[str, Any]) -> tuple[str, Page]:
             page = Page(tuple(strokes.from_json(note).strokes))
+            limits.STROKES.check(len(page.strokes))
             return "".join(c for c in note["model"] if c.isalnum() or c == "-"), page
 
         key, page = store.note("session", parse) or ("pad", Page())

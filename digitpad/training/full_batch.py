@@ -73,9 +73,8 @@ def minimise(
 
     # All directions but the patterns are about equally flat, and share the last stretch.
     axes = _centring(mean)
-    axes[1:] = stretch[-1] * axes[1:] + patterns * (stretch[:-1] - stretch[-1]) @ (
-        patterns.T @ axes[1:]
-    )
+    along_patterns = patterns * (stretch[:-1] - stretch[-1]) @ (patterns.T @ axes[1:])
+    axes[1:] = stretch[-1] * axes[1:] + along_patterns
     descend(thetas, [axes, *later], x, steps, y=y, lam=lam)
 
 
@@ -90,12 +89,11 @@ def _principal_components(x: Array) -> tuple[Array, Array, Array]:
     sample = x[:: 1 + len(x) // 1500]
     mean = sample.mean(0)
     sample = sample - mean
-    # Strong patterns lie within the span of a few inputs, once those have been passed through
-    # the covariance. Solving that smaller problem is several times faster than the whole.
+    # The covariance turns random directions towards the strong patterns. Looking for those
+    # only in the span of the results is quicker than finding all 400.
     covariance = sample.T @ sample / len(sample)
-    span, _ = np.linalg.qr(
-        covariance @ np.random.default_rng(0).standard_normal((400, PATTERNS), np.float32)
-    )
+    directions = np.random.default_rng(0).standard_normal((400, PATTERNS), np.float32)
+    span, _ = np.linalg.qr(covariance @ directions)
     variances, patterns = np.linalg.eigh(span.T @ covariance @ span)
     return mean, span @ patterns[:, ::-1], variances[::-1].clip(0)
 
