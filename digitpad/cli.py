@@ -17,7 +17,7 @@ from tqdm import tqdm
 from digitpad import api, bundled, network, progress
 from digitpad.digits import DigitSet
 from digitpad.errors import Cancelled, DigitpadError, FileError
-from digitpad.files import access, arrays, models
+from digitpad.files import access, arrays, models, sources
 from digitpad.model import Model
 from digitpad.training import recipes
 
@@ -150,7 +150,11 @@ def _show(args: Namespace, result: dict[str, Any], *lines: str) -> None:
 def _read(args: Namespace) -> int:
     """Print the digits in pictures, drawings or a set."""
     model, failed = _model(args.model), False
-    for source in args.files:
+    files: list[str | Path] = []
+    for name in args.files:
+        is_folder = os.path.isdir(name) and not sources.is_bundled(name)
+        files += sources.pictures_in(Path(name)) if is_folder else [name]
+    for source in files:
         try:
             for reading in api.readings(source, model, partial(_load, args)):
                 digits = [guess._asdict() for guess in reading.digits]

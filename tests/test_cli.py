@@ -24,6 +24,8 @@ def test_read(command, tmp_path):
     status, out, err = command("read", *files)
     assert (status, out) == (1, "6\n4?\n\n")
     assert "missing.png" in err
+    (tmp_path / "broken.png").write_text("no picture")
+    assert command("read", tmp_path)[:2] == (1, "6\n")
     first, second, third = map(json.loads, command("read", "--json", *files)[1].splitlines())
     assert first["source"] == str(files[0])
     assert [digit["accepted"] for digit in second["digits"]] == [True, False]

@@ -80,10 +80,14 @@ def written_in(path: Path) -> Iterator[tuple[str, list[list[Mark]]]]:
         return
     from digitpad.files import pictures
 
-    files = [path]
-    if kind == "folder":
-        files = [file for file in pictures.files_in(path) if not pictures.why_skipped(file)]
-        if not files:
-            raise FileError(f"{path}: it has no pictures.")
-    for file in files:
+    for file in pictures_in(path) if kind == "folder" else [path]:
         yield str(file), pictures.picture_marks(file)
+
+
+def pictures_in(folder: Path) -> list[Path]:
+    from digitpad.files import pictures
+
+    files = [file for file in pictures.files_in(folder) if not pictures.why_skipped(file)]
+    if not files:
+        raise FileError(f"{folder}: it has no pictures.")
+    return files

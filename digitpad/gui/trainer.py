@@ -140,7 +140,8 @@ class Trainer(QObject):
         """On the run's thread, after each snapshot."""
         until = time.monotonic() + SLOW_PAUSE
         while (self.paused and not self._steps_allowed) or (self.slow and time.monotonic() < until):
-            progress.report()
+            if self.job and self.job.cancelled:
+                raise Cancelled
             self._wake.wait(0.05)
             self._wake.clear()
         self._steps_allowed = max(self._steps_allowed - 1, 0)

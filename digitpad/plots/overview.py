@@ -93,7 +93,7 @@ def curves(sheet: Sheet, runs: Sequence[tuple[str, Record]], advice: str = "") -
         costs += j.tolist()
         sheet.table += [[name, *point] for point in record.curve]
     # Nearly all of a run is spent on the last few points of accuracy, so those get the room.
-    accuracy.set_ylim(max(0, 100 - max(4 * (100 - lowest), 8)), 100.3)
+    accuracy.set_ylim(max(0, 100 - max(2.5 * (100 - lowest), 8)), 100.3)
     cost.set_yscale("log")
     low, high = max(min(costs), 1e-6) / 1.3, max(*costs, 1e-5) * 1.2
     ticks = [t * 10.0**p for p in range(-6, 12) for t in ((1, 2, 5) if high < 100 * low else (1,))]

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -81,7 +82,8 @@ class Run:
                 stopped = self._step < self.settings.iterations
             with progress.listening(lambda fraction: None), one_thread():
                 if self._curve[-1].step < self._step:
-                    self._measure()
+                    with suppress(Cancelled):
+                        self._show()
         model = self._latest.model
         assert model.record
         if stopped:
@@ -104,7 +106,7 @@ class Run:
                 labels = np.concatenate([digits.labels for digits in material.sets])
             y = targets(labels)
             self._choose_samples(x, labels)
-            self.watch(self._measure())
+            self._show()
 
             if s.optimizer != "adam":
                 minimise(
@@ -149,10 +151,15 @@ class Run:
         self._weights = weights
         self._step += 1
         if self.every_step or self._step in self._due:
-            self.watch(self._measure())
+            self._show()
         if self._step == self.stop_after:
             raise Cancelled
         self._report(self._step / self.settings.iterations)
+
+    def _show(self) -> None:
+        snapshot, since = self._measure(), time.perf_counter()
+        self.watch(snapshot)
+        self._began += time.perf_counter() - since  # a pause is not training time
 
     def _measure(self) -> Snapshot:
         s, thetas = self.settings, self._weights()

@@ -101,6 +101,7 @@ class RunsPanel(Panel):
             self.table.selectRow(keys.index(chosen))
         for j in range(1, len(HEADER)):
             self.table.resizeColumnToContents(j)
+            self.table.setColumnWidth(j, self.table.columnWidth(j) + 8)
         self._enable()
         models = [state.entries[key].model for key in keys[::-1] if self._is_ticked(key)]
         self.view.draw(
