@@ -114,6 +114,18 @@ def test_photos_of_paper(tmp_path, paper):
     assert text(photo, tmp_path / "a.jpg") == "2027\n31415\n8690"
 
 
+@pytest.mark.parametrize("is_squared", [False, True])
+def test_a_red_margin_is_no_digit(tmp_path, is_squared):
+    blue = (170, 195, 220)
+    photo = photographed(
+        ["2027"], np.random.default_rng(0), ruling=blue if is_squared else None, tilt=0
+    )
+    for y in () if is_squared else range(20, 900, 60):
+        ImageDraw.Draw(photo, "RGBA").line((0, y, 1200, y), (0, 40, 120, 60), 2)
+    ImageDraw.Draw(photo).line((100, 0, 104, 900), (190, 70, 70), 3)
+    assert text(photo, tmp_path / "a.jpg") == "2027"
+
+
 @pytest.mark.parametrize(
     "blank",
     [

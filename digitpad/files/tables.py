@@ -120,7 +120,11 @@ def _numbers(block: list[Line], layout: Layout) -> Array:
     separator, first = layout.separator, min(layout.columns)
     texts = [line if separator == "," else line.replace(",", ".") for _, line in block]
     with suppress(ValueError):
-        numbers = np.loadtxt(texts, delimiter=separator, quotechar='"', comments=None, ndmin=2)
+        # Whole numbers are read several times faster as such.
+        kind = float if any(sign in text for text in texts for sign in ".eEnN") else int
+        numbers = np.loadtxt(
+            texts, kind, delimiter=separator, quotechar='"', comments=None, ndmin=2
+        )
         if numbers.shape[1] == layout.width and (layout.has_header or not first):
             return numbers[:, layout.columns]
     rows = []

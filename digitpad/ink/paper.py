@@ -85,26 +85,26 @@ def _without_ruling(strength: Array) -> Array:
     """Take away the lines of ruled or squared paper, which may lie a little askew."""
     if min(strength.shape) < 100:
         return strength
-    ruling = np.maximum(_ruling(strength), _ruling(strength.T).T)
-    return np.maximum(strength - ruling, 0)
+    level = _ruling(strength, 4)
+    upright = _ruling(strength.T, 1 if level.any() else 4).T  # ruled paper has one margin line
+    return np.maximum(strength - np.maximum(level, upright), 0)
 
 
-def _ruling(strength: Array) -> Array:
-    """The long, roughly level lines, if there are several that cross the whole page."""
+def _ruling(strength: Array, fewest: int) -> Array:
+    """The long, roughly level lines, if at least `fewest` cross the whole page."""
     height, width = strength.shape
-    # Several lines that cross the page cross a column near each of its sides too.
+    # Lines that cross the page cross a column near each of its sides too.
     marked = strength[:, np.array([1, 2, 8, 9]) * width // 10] > 0.02
-    if np.count_nonzero(marked[1:] & ~marked[:-1], axis=0).min() < 4:
+    if np.count_nonzero(marked[1:] & ~marked[:-1], axis=0).min() < fewest:
         return np.zeros_like(strength)
     # Strips of columns are averaged: a level line survives that, and there is less to search.
     strip = max(2, width // 64)
     strips = strength[:, : width // strip * strip].reshape(height, -1, strip).mean(2)
-    count = strips.shape[1]
-    rows, columns = np.arange(height)[:, None], np.arange(count)
 
     def sheared(image: Array, slope: float) -> Array:
-        shift = np.rint(slope * strip * (columns - count / 2)).astype(int)
-        return image[(rows + shift) % height, columns]
+        columns = np.arange(image.shape[1])
+        shift = np.rint(slope * width * (columns / len(columns) - 0.5)).astype(int)
+        return image[(np.arange(height)[:, None] + shift) % height, columns]
 
     def lines_across(slope: float) -> Array:
         profile = np.median(sheared(strips, slope)[:, ::2], axis=1)
@@ -112,14 +112,13 @@ def _ruling(strength: Array) -> Array:
 
     slope = max(np.linspace(-0.2, 0.2, 41), key=lambda s: np.square(lines_across(s)).sum())
     profile = lines_across(slope)
-    lines, found = ndimage.label(profile > max(0.02, 0.4 * profile.max()))
-    if found < 4 or np.mean(lines > 0) > 0.35:
+    lines, found = ndimage.label(profile > np.clip(0.4 * profile.max(), 0.02, 0.07))
+    if found < fewest or np.mean(lines > 0) > 0.35:
         return np.zeros_like(strength)
 
     # Perspective fans the lines out, so nearby slopes are tried too. An opening keeps only
     # what runs unbroken for a quarter of the page.
     widened = ndimage.maximum_filter1d(strength, 3, axis=0)
-    rows, columns, strip, count = rows, np.arange(width), 1, width
     ruling = np.zeros_like(strength)
     for near in slope + np.linspace(-0.036, 0.036, 7):
         unbroken = ndimage.grey_opening(sheared(widened, near), (1, width // 4))
