@@ -54,9 +54,9 @@ class Session(QObject):
             state.said.emit(Message(complaints[0] + more, is_error=True))
         state.jobs.start(_warm_up, failed=lambda error: None)
 
-    def save(self) -> None:
+    def save(self, always: bool = False) -> None:
         state = self.state
-        if self._saved != (state.key, state.page) and not state.pen_is_down:
+        if always or (self._saved != (state.key, state.page) and not state.pen_is_down):
             self._saved = state.key, state.page
             note = {"model": state.key, **strokes.to_json(Drawing(state.page.strokes))}
             state.jobs.write(partial(state.store.keep_note, "session", note))

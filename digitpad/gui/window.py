@@ -60,9 +60,9 @@ class Window(Frame):
         if state.store.unsaved and not confirm(self, UNSAVED.format(folder=state.store.folder)):
             event.ignore()
             return
-        self._is_closed, state.pen_is_down = True, False
+        self._is_closed = True
         self.teacher.end_round()
-        self.session.save()
+        self.session.save(always=True)  # of several copies, the last to close is the one resumed
         state.jobs.write(partial(state.store.keep_note, "layout", self._layout()))
         self.hide()
         state.jobs.close()

@@ -93,9 +93,10 @@ def _without_ruling(strength: Array) -> Array:
 def _ruling(strength: Array, fewest: int) -> Array:
     """The long, roughly level lines, if at least `fewest` cross the whole page."""
     height, width = strength.shape
-    # Lines that cross the page cross a column near each of its sides too.
-    marked = strength[:, np.array([1, 2, 8, 9]) * width // 10] > 0.02
-    if np.count_nonzero(marked[1:] & ~marked[:-1], axis=0).min() < fewest:
+    # A quick look first: such lines cross most columns near the sides too. (Not all, as a
+    # column may itself lie on a line.)
+    marked = strength[:, np.array([4, 9, 15, 22, 79, 84, 90, 97]) * width // 100] > 0.02
+    if np.median(np.count_nonzero(marked[1:] & ~marked[:-1], axis=0)) < fewest:
         return np.zeros_like(strength)
     # Strips of columns are averaged: a level line survives that, and there is less to search.
     strip = max(2, width // 64)
@@ -113,7 +114,8 @@ def _ruling(strength: Array, fewest: int) -> Array:
     slope = max(np.linspace(-0.2, 0.2, 41), key=lambda s: np.square(lines_across(s)).sum())
     profile = lines_across(slope)
     lines, found = ndimage.label(profile > np.clip(0.4 * profile.max(), 0.02, 0.07))
-    if found < fewest or np.mean(lines > 0) > 0.35:
+    # Ruling is thin, unlike the bars of a digit that fills the picture.
+    if found < fewest or np.bincount(lines)[1:].max() > 4 + 0.015 * height:
         return np.zeros_like(strength)
 
     # Perspective fans the lines out, so nearby slopes are tried too. An opening keeps only
