@@ -92,6 +92,7 @@ def test_a_models_command_repeats_it(command, tmp_path, few, monkeypatch):
     )
     first = digitpad.load_model("a.npz")
     assert "held out of my digits.npz" in first.record.held_out
+    assert str(tmp_path) not in repr(first.record)
     assert command(*shlex.split(recipes.command(first.record))[1:])[0] == 0
     assert np.array_equal(digitpad.load_model("model.npz").thetas[0], first.thetas[0])
 

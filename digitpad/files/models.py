@@ -34,8 +34,12 @@ def check_suffix(path: Path) -> None:
         raise FileError(f"{path}: a model's file name must end in .npz or .mat.")
 
 
-def save_model(model: Model, path: Path) -> None:
+def save_model(model: Model, path: Path, whole_paths: bool = False) -> None:
+    """A model may be passed on, so the files it was trained on are named without their folders."""
     check_suffix(path)
+    record = model.record
+    if record and not whole_paths:
+        record = replace(record, options=tuple(Path(word).name for word in record.options))
     is_mat = path.suffix.lower() == ".mat"
     about = {
         "version": VERSION,
@@ -44,7 +48,7 @@ def save_model(model: Model, path: Path) -> None:
         "preparation": model.preparation,
         "threshold": model.threshold,
         "lessons": model.lessons,
-        "record": model.record and asdict(model.record),
+        "record": record and asdict(record),
     }
     thetas, prefix = model.thetas, "Theta"
     if is_mat:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from digitpad import limits, progress
-from digitpad.digits import NOT_A_DIGIT, UNLABELLED, DigitSet
+from digitpad.digits import UNLABELLED, DigitSet
 from digitpad.errors import BadInput
 from digitpad.files.models import shipped
 from digitpad.ink import scans
@@ -24,7 +24,7 @@ def digit_set(
     rows = np.arange(1, len(x) + 1) if rows is None else rows
     labels = np.full(len(x), UNLABELLED, np.int8) if y is None else _labels(y, rows)
     digits = DigitSet(name, _scaled(x, rows), labels)
-    return _upright(digits.transposed() if by_columns and x.ndim == 3 else digits)
+    return _upright(digits.transposed() if by_columns else digits)
 
 
 def _as_images(x: Array, count: int | None) -> Array:
@@ -90,10 +90,8 @@ def _upright(digits: DigitSet) -> DigitSet:
     def legibility(digits: DigitSet) -> float:
         with progress.part():
             outputs = shipped().outputs_on(digits)
-        known = (digits.labels != UNLABELLED) & (digits.labels != NOT_A_DIGIT)
-        return float(
-            np.where(known, outputs[range(len(digits)), digits.labels % 10], outputs.max(1)).mean()
-        )
+        own = outputs[range(len(digits)), digits.labels]
+        return float(np.where(digits.labels == UNLABELLED, outputs.max(1), own).mean())
 
     # A few digits must make a clearer case than many.
     if legibility(sample.transposed()) > legibility(sample) + 0.1 + 0.4 / len(sample):

@@ -67,11 +67,13 @@ class Store:
 
     def keep_model(self, key: str, model: Model, folder: str = "models") -> None:
         self.unsaved.add(key)
-        save_model(model, self.path(folder, f"{key}.npz"))
+        save_model(model, self.path(folder, f"{key}.npz"), whole_paths=True)
         self.unsaved.discard(key)
 
     def delete_model(self, key: str) -> None:
         self._delete("models", f"{key}.npz")
+        for suffix in (".npz", ".jsonl"):
+            self._delete("inputs", key + suffix)
 
     def note(self, name: str, parse: Callable[[dict[str, Any]], T]) -> T | None:
         """A small JSON file, such as the session, as `parse` understands it."""

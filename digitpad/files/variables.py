@@ -18,6 +18,8 @@ from digitpad.files.access import reading, text_lines, writing
 from digitpad.network import Array
 
 SUFFIXES = (".npz", ".mat")
+_MATRIX = r"(global )?(float |bool |u?int\d+ )?matrix"  # Octave's names for arrays of numbers
+_BYTES = {"char": "uint32", "logical": "uint8"}  # MATLAB's types that numpy names otherwise
 _RESAVE = "load it in MATLAB or Octave, then run save('-v7', 'readable.mat')"
 
 
@@ -86,9 +88,7 @@ def _from_mat(file: IO[bytes], header: bytes, limit: limits.Limit) -> dict[str, 
         for name, shape, kind in scipy.io.whosmat(file):
             if re.fullmatch(r"double|single|char|logical|u?int\d+", kind):
                 _check_shape(shape)
-                size += math.prod(shape) * (
-                    1 if kind.endswith("int8") else 4 + 4 * (kind != "single")
-                )
+                size += math.prod(shape) * np.dtype(_BYTES.get(kind, kind)).itemsize
                 wanted.append(name)
     limit.check(size)
     file.seek(0)
@@ -137,9 +137,6 @@ def _from_octave_text(file: IO[bytes], limit: limits.Limit) -> dict[str, Array]:
             numbers = _numbers(about["name"], lines, math.prod(shape), shape[1] if by_rows else 1)
             variables[about["name"]] = numbers.reshape(shape, order="C" if by_rows else "F")
     return variables
-
-
-_MATRIX = r"(global )?(float |bool |u?int\d+ )?matrix"
 
 
 def _numbers(name: str, lines: Iterator[str], count: int, a_line: int) -> Array:

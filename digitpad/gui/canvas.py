@@ -107,6 +107,7 @@ class Pad(QWidget):
         if len(earlier) >= limits.STROKES.most or points >= limits.POINTS.most:
             state.say("The pad is full. Clear it, or erase some strokes.")
             return
+        state.jobs.give_way()
         is_new = not state.pen_is_down
         if is_new and self._under.picture is not None:  # drawing on a picture starts afresh
             start = self._view.map(self._points[0])

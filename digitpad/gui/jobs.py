@@ -1,5 +1,6 @@
 """Slow work on other threads, with its results handed back to the window's."""
 
+import threading
 import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -7,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from digitpad import progress
 from digitpad.errors import Cancelled, DigitpadError
@@ -38,6 +39,10 @@ class Jobs(QObject):
         self._workers = ThreadPoolExecutor(6, "job")
         self._writer = ThreadPoolExecutor(1, "writer")  # one thread keeps writes in order
         self._closed = False
+        self._may_work = threading.Event()
+        self._may_work.set()
+        self._resume = QTimer(self, singleShot=True, interval=0)
+        self._resume.timeout.connect(self._may_work.set)
         self._call.connect(self._make_call, Qt.ConnectionType.QueuedConnection)
 
     def start(
@@ -66,6 +71,11 @@ class Jobs(QObject):
         if job := self._latest.pop(slot, None):
             job.cancelled = True
 
+    def give_way(self) -> None:
+        """Hold the jobs back until the window has painted, so that it has Python's lock alone."""
+        self._may_work.clear()
+        self._resume.start()
+
     def later(self, function: Callable[..., object], *arguments: Any) -> None:
         """From any thread: call a function on the window's."""
         self._call.emit(partial(function, *arguments))
@@ -89,9 +99,13 @@ class Jobs(QObject):
         failed: Callable[[Exception], object] | None,
         slot: str,
     ) -> None:
+        def listen(fraction: float | None) -> None:
+            self._may_work.wait(0.01)
+            job.listen(fraction)
+
         def run() -> None:
             try:
-                with progress.listening(job.listen):
+                with progress.listening(listen):
                     self.later(finish, done, work())
             except Exception as error:
                 if not isinstance(error, DigitpadError):

@@ -52,7 +52,8 @@ class Session(QObject):
         if complaints := state.store.complaints:
             more = f" So were {len(complaints) - 1} more files." if len(complaints) > 1 else ""
             state.said.emit(Message(complaints[0] + more, is_error=True))
-        state.jobs.start(_warm_up, failed=lambda error: None)
+        # A moment later, so that the window paints first.
+        QTimer.singleShot(50, self, lambda: state.jobs.start(_warm_up, failed=lambda error: None))
 
     def save(self, always: bool = False) -> None:
         state = self.state

@@ -12,6 +12,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from digitpad.digits import SYMBOLS, DigitSet, Drawing, in_words
+from digitpad.evaluation import are_right
 from digitpad.files.store import new_key
 from digitpad.gui.shelf import Entry
 from digitpad.gui.state import State
@@ -66,17 +67,15 @@ class Teacher(QObject):
     ) -> None:
         """Keep, relabel or delete drawings, and bring the model in use up to date with them."""
         state = self.state
-        lessons = (
-            self._pending[1]
-            if self._pending and self._pending[0] == state.key
-            else state.entry.lessons
-        )
+        lessons = state.entry.lessons
+        if self._pending and self._pending[0] == state.key:
+            lessons = self._pending[1]
         before: Changes = {key: state.drawings.get(key) for key in changes}
         undo = partial(self._undo, before, state.entry.base or state.key, lessons)
         self._keep(changes)
 
         def acknowledge() -> None:
-            state.say(text, undo)
+            state.say(text + self._shortfall(changes) * teach_all, undo)
             then()
 
         if teach_all and state.key == state.learning:
@@ -86,6 +85,15 @@ class Teacher(QObject):
             self._teach((*lessons, *added), acknowledge)
             return
         state.say(text, undo)
+
+    def _shortfall(self, changes: Changes) -> str:
+        """Lessons that contradict each other cannot all be learnt, and that must be said."""
+        digits = DigitSet.from_drawings("", [drawing for drawing in changes.values() if drawing])
+        model = self.state.entry.model
+        missed = np.sum(~are_right(model.outputs_on(digits), digits.labels, model.threshold))
+        return f" But it still misreads {missed}: check “My drawings” for a wrong label." * bool(
+            missed
+        )
 
     def _keep(self, changes: Changes) -> None:
         state, store = self.state, self.state.store
@@ -135,9 +143,8 @@ class Teacher(QObject):
             state.complain(error)
 
         def work() -> Model | None:
-            return (
-                teach(base.model, DigitSet.from_drawings("lessons", drawings)) if drawings else None
-            )
+            digits = DigitSet.from_drawings("lessons", drawings)
+            return teach(base.model, digits) if digits else None
 
         self._pending = old_key, lessons
         state.jobs.start(work, done, failed, title="Learning", slot=f"teach {base_key}")

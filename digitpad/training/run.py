@@ -35,7 +35,7 @@ class Snapshot:
 class Run:
     """`watch` is handed snapshots: about 60 a run, and one a step while `every_step` is set.
 
-    It may block, to pause the run. `progress.Cancelled`, raised by it or by a listener,
+    It may block, to pause the run. `Cancelled`, raised by it or by a listener,
     stops the run with what was learnt so far.
     """
 
