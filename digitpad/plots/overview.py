@@ -102,8 +102,11 @@ def curves(sheet: Sheet, runs: Sequence[tuple[str, Record]], advice: str = "") -
     cost.set_yticks(ticks, [f"{tick:g}" for tick in ticks])
     cost.minorticks_off()
     cost.set_ylim(low, high)
+    # The axis grows with a young run, whose first steps would otherwise be a wall.
+    ends = (min(r.settings.iterations, max(3 * r.curve[-1].step, 10)) for _, r in runs)
+    end = 1.03 * max(ends)
     for axes in (cost, accuracy):
-        axes.set_xlim(0, 1.03 * max(record.settings.iterations for _, record in runs))
+        axes.set_xlim(0, end)
 
 
 def confusion(sheet: Sheet, matrix: Array, name: str) -> None:

@@ -204,20 +204,18 @@ class TrainingPanel(Panel):
             return
         done = trainer.job.fraction
         self.progress.setValue(int(1000 * done))
-        # The pace of the last few seconds foretells the rest, also after a pause.
-        self._pace = [(t, f) for t, f in self._pace if now - t < 3 and not trainer.paused] + [
-            (now, done)
-        ]
-        then, earlier = self._pace[0]
+        # The pace of the last few seconds foretells the rest, also after a pause. A slow run's
+        # time goes on its snapshots, which are evenly spaced in the square root of the steps.
+        self._pace = [(t, f) for t, f in self._pace if now - t < 3 and not trainer.paused]
+        self._pace.append((now, done))
+        power = 0.5 if trainer.slow else 1
+        seconds, gained = now - self._pace[0][0], done**power - self._pace[0][1] ** power
         if trainer.paused:
             step = trainer.replay[-1].point.step if trainer.replay else 0
             self.status.setText(f"Paused at step {step:,}")
-        elif done > earlier and now - then > 0.2:
-            left = (1 - done) * (now - then) / (done - earlier)
-            self.status.setText(
-                f"{done:.0%}, about {left:.0f} s left"
-                if left < 100
-                else f"{done:.0%}, about {left / 60:.0f} min left"
-            )
+        elif gained > 0 and seconds > 0.2:
+            left = (1 - done**power) * seconds / gained
+            amount = f"{left:.0f} s" if left < 100 else f"{left / 60:.0f} min"
+            self.status.setText(f"{done:.0%}, about {amount} left")
         else:
             self.status.setText(f"{done:.0%}")
