@@ -30,6 +30,11 @@ def are_right(outputs: Array, labels: Array, threshold: float) -> Array:
     return verdicts(outputs, labels, threshold) == labels
 
 
+def accuracy(model: Model, digits: DigitSet) -> float:
+    """The share read right, quickly, in float32; `evaluate` has the exact figure."""
+    return float(are_right(model.outputs_on(digits), digits.labels, model.threshold).mean())
+
+
 def confusion(outputs: Array, labels: Array) -> Array:
     digits = labels != NOT_A_DIGIT
     cells = labels[digits].astype(int) * 10 + outputs[digits].argmax(1)

@@ -48,11 +48,10 @@ def reading(path: Path, kind: str) -> Iterator[IO[bytes]]:
         file = cast(IO[bytes], packed)
         if packed.peek(2).startswith(GZIP):
             file = cast(IO[bytes], gzip.GzipFile(fileobj=packed))
-        start = file.read(256).lstrip().lower()
+        start = file.read(4096).lstrip().lower()
         file.seek(0)
-        if not start and not file.read(4096).strip():
+        if not start:
             raise BadInput("it is empty")
-        file.seek(0)
         if start.startswith((b"<!doctype html", b"<html", b"<?xml")):
             raise BadInput(f"it is a web page, not {kind}; download the file itself")
         if start.startswith(b"version https://git-lfs"):

@@ -13,6 +13,7 @@ import numpy as np
 
 from digitpad import bundled, limits
 from digitpad.errors import BadInput, FileError
+from digitpad.evaluation import accuracy
 from digitpad.files.access import blaming
 from digitpad.files.variables import SUFFIXES, read_variables, write_variables
 from digitpad.ink import preparation
@@ -159,8 +160,7 @@ def _put_in_order(thetas: Thetas, name: str) -> Model:
         notes = [] if by_columns else ["its pixels run by rows"]
         notes += [] if zero_last else ["zero is its first output"]
         model = Model(_rearranged(thetas, by_columns, int(zero_last)), "course", name=name)
-        right = np.mean(model.outputs_on(digits).argmax(1) == digits.labels)
-        tried.append((right, model, notes))
+        tried.append((accuracy(model, digits), model, notes))
     right, model, notes = max(tried, key=lambda trial: trial[0])
     if right < 0.3:
         right, model, _ = tried[0]

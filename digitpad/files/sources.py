@@ -8,13 +8,12 @@ from pathlib import Path
 from digitpad import bundled
 from digitpad.digits import DigitSet
 from digitpad.errors import FileError
-from digitpad.files import arrays, strokes, tables
+from digitpad.files import arrays, strokes, tables, variables
 from digitpad.files.access import blaming, reading
-from digitpad.files.variables import read_variables
 from digitpad.ink.split import Mark, split_strokes
 
 SUFFIXES = {
-    "variables": (".mat", ".npz"),
+    "variables": variables.SUFFIXES,
     "table": (".csv", ".tsv"),
     "strokes": (".jsonl", ".ndjson", ".json"),
     "picture": (".png", ".jpg", ".jpeg", ".bmp", ".webp", ".gif", ".tif", ".tiff"),
@@ -56,7 +55,7 @@ def load_data(source: str | Path) -> DigitSet:
     path = Path(source)
     match kind_of(path):
         case "variables":
-            digits = arrays.set_from(read_variables(path), path)
+            digits = arrays.set_from(variables.read_variables(path), path)
         case "idx":
             digits = arrays.read_idx(path)
         case "table":

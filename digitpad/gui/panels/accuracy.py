@@ -5,9 +5,8 @@ from functools import partial
 
 from PySide6.QtGui import QShowEvent
 
-from digitpad import bundled
+from digitpad import bundled, evaluation
 from digitpad.digits import DigitSet
-from digitpad.evaluation import are_right, confusion
 from digitpad.gui.plot_view import PlotView
 from digitpad.gui.state import State
 from digitpad.gui.widgets import Panel, column, label, row
@@ -36,8 +35,7 @@ def assess(model: Model, held_out: DigitSet | None, is_as_trained: bool) -> Asse
     """A run's record has the figures on its own digits; what it lacks is measured here."""
 
     def figure(digits: DigitSet) -> Figure:
-        right = are_right(model.outputs_on(digits), digits.labels, model.threshold)
-        return float(right.mean()), f"{len(digits):,} {digits.name}"
+        return evaluation.accuracy(model, digits), f"{len(digits):,} {digits.name}"
 
     validation = held_out or bundled.load("mnist-validation")
     if model.record and is_as_trained:
@@ -45,7 +43,7 @@ def assess(model: Model, held_out: DigitSet | None, is_as_trained: bool) -> Asse
     else:
         accuracy, _ = figure(bundled.load("course"))
         figures = [(accuracy, "the course's 5,000 digits, from MNIST training"), figure(validation)]
-    matrix = confusion(model.outputs_on(validation), validation.labels)
+    matrix = evaluation.confusion(model.outputs_on(validation), validation.labels)
     return Assessment([*figures, figure(bundled.load("mnist-test"))], matrix, validation)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtWidgets import QCheckBox
 
 from digitpad import bundled, explain
+from digitpad.evaluation import accuracy
 from digitpad.explain import Unit
 from digitpad.gui.plot_view import PlotView
 from digitpad.gui.state import State
@@ -80,5 +81,5 @@ def _study(whole: Model, now: Model, unit: Unit) -> tuple[Array, float, float]:
     """The inputs that fire a unit most, and the accuracy with all units and as they are now."""
     digits = bundled.load("mnist-validation")
     inputs = digits.inputs(whole.preparation)
-    with_all, as_now = (np.mean(m.outputs(inputs).argmax(1) == digits.labels) for m in (whole, now))
-    return inputs[explain.favourites(whole, unit, inputs, 24)], float(with_all), float(as_now)
+    favourites = inputs[explain.favourites(whole, unit, inputs, 24)]
+    return favourites, accuracy(whole, digits), accuracy(now, digits)
