@@ -2,6 +2,7 @@
 
 import io
 import re
+from itertools import pairwise
 
 import matplotlib
 import numpy as np
@@ -54,6 +55,33 @@ def test_evidence_adds_up_to_what_the_ink_changes(model, x):
     change = z[0] - z[1]
     for digit, shares in zip((4, 9), explain.evidence(model, x, 4, 9), strict=True):
         assert shares.sum() == pytest.approx(change[digit], abs=0.05)
+
+
+def test_the_lead_is_shared_out_whole_in_the_last_layer_and_no_share_grows_on_its_way_back(
+    model, x
+):
+    race = explain.race(model, x)
+    assert race.flows[-1].sum() + race.bias == pytest.approx(race.lead)
+    for before, after in pairwise(race.flows):
+        is_fed = before.any(1)  # or its bias alone made it fire
+        assert is_fed.any()
+        np.testing.assert_allclose(before.sum(1)[is_fed], after.sum(0)[is_fed], atol=1e-9)
+
+
+def test_a_unit_that_fires_fully_has_lines_from_the_ink(models):
+    model = models["pad"]
+    x = model.prepare(MARK.digit[None])[0]
+    rows = drawn(WHOLE, forward_pass, model, x).table()[1:]
+    chief = sorted((row for row in rows if row[1] == "output 4"), key=lambda row: -row[4])[:4]
+    assert max(row[2] for row in chief) > 0.9
+    assert {row[0] for row in chief} <= {row[1] for row in rows}
+
+
+def test_the_fall_of_the_shipped_models_cost_is_no_wall(models):
+    sheet = drawn((450, 300), curves.progress, "pad", models["pad"].record)
+    *_, validation = (s.paths[0] for s in sheet.shapes if getattr(s, "inside", None))
+    x, y = ((validation - validation[0]) / np.ptp(validation, axis=0)).T
+    assert x[np.argmax(y > 0.8)] > 0.25
 
 
 def test_backpropagation_gives_the_costs_slope_and_a_step_goes_down_it(model, x):

@@ -57,21 +57,27 @@ class Race:
     runner_up: int
     lead: float  # of the one's z over the other's
     bias: float  # the part of the lead that their biases give
-    flows: list[Array]  # for each Θ, what each weight adds; for the last, exactly the rest
+    flows: list[Array]  # for each Θ, each weight's share of the rest of the lead
     activations: list[Array]
     sums: list[Array]
 
 
 def race(model: Model, x: Array) -> Race:
-    layers, z = model.forward(x[None])
-    winner, runner_up = np.argsort(-z[0], kind="stable")[:2].tolist()
-    pull = np.eye(10)[[winner]] - np.eye(10)[[runner_up]]
-    deltas = network.backpropagate(model.thetas, layers, pull, model.units)
-    flows = [d.T * t[:, 1:] * a for d, t, a in zip(deltas, model.thetas, layers, strict=False)]
+    """What a hidden unit adds to the lead is shared among the inputs that made it fire.
+
+    The gradient would not do for that: it is nearly zero in just the units that fire most.
+    """
+    layers, z = activations(model, x), sums(model, x)
+    winner, runner_up = np.argsort(-z[-1], kind="stable")[:2].tolist()
+    *earlier, last = contributions(model, x)
     # Holding the runner-up down counts for the winner as much as raising it.
-    flows[-1] = np.eye(10)[:, [winner]] * flows[-1].sum(0)
-    lead, bias = (float(pull[0] @ each) for each in (z[0], model.thetas[-1][:, 0]))
-    return Race(winner, runner_up, lead, bias, flows, [a[0] for a in layers], sums(model, x))
+    flows = [np.eye(10)[:, [winner]] * (last[winner] - last[runner_up])]
+    for products, fired in zip(earlier[::-1], layers[-2:0:-1], strict=True):
+        pushes = np.maximum(products * np.sign(fired)[:, None], 0)  # tanh can fire downwards
+        shares = pushes / np.maximum(pushes.sum(1, keepdims=True), 1e-300)
+        flows.insert(0, flows[0].sum(0)[:, None] * shares)
+    lead, bias = (float(each[winner] - each[runner_up]) for each in (z[-1], model.thetas[-1][:, 0]))
+    return Race(winner, runner_up, lead, bias, flows, layers, z)
 
 
 def evidence(model: Model, x: Array, *digits: int) -> list[Array]:

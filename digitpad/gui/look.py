@@ -145,9 +145,16 @@ def style_sheet(t: Theme, zoom: float) -> str:
     QCheckBox:focus {{ color: {t.accent}; }}
     QSlider::groove {{ height: {px(4)}; background: {t.line}; border-radius: {px(2)}; }}
     QSlider::handle {{
-        width: {px(14)}; margin: -{px(5)} 0; background: {t.accent}; border-radius: {px(6)};
+        width: {px(14)}; margin: -{px(5)} 0; background: {t.accent}; border-radius: {px(5)};
     }}
     QSlider::handle:focus {{ background: {t.text}; }}
+    QScrollBar {{ background: {t.window}; width: {px(12)}; height: {px(12)}; }}
+    QScrollBar::handle {{ background: {t.quiet}; border-radius: {px(3)}; margin: {px(2)}; }}
+    QScrollBar::handle:horizontal {{ min-width: {px(24)}; }}
+    QScrollBar::handle:vertical {{ min-height: {px(24)}; }}
+    QScrollBar::handle:hover, QScrollBar::handle:focus {{ background: {t.accent}; }}
+    QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+    QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
     QTableView, QTreeView {{ border: none; }}
     QHeaderView::section {{
         background: {t.surface}; color: {t.quiet}; border: none;

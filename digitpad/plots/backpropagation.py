@@ -52,7 +52,9 @@ def backpropagation(
         title = "2. Hidden errors" + (", layer 1" if len(found.deltas) > 2 else "")
         room = formula(lower, title, f"δ = Θᵀ (next δ) × {SLOPES.get(model.activation, 'g′(z)')}")
         deltas = found.deltas[0][:MOST_UNITS]
-        room = sheet.paragraph(room, f"The largest is {np.abs(deltas).max():.2g}.", quiet=True)
+        among = f" of the first {MOST_UNITS}" if model.layers[1] > MOST_UNITS else ""
+        largest = f"The largest{among} is {np.abs(deltas).max():.2g}."
+        room = sheet.paragraph(room, largest, quiet=True)
         parts.signed_bars(
             sheet, room, deltas, [str(i + 1) for i in range(len(deltas))], "δ of unit"
         )
@@ -60,10 +62,13 @@ def backpropagation(
         sheet.paragraph(sheet.heading(lower, "2. Hidden errors"), "This model has no hidden layer.")
 
     room = formula(middle, "3. The gradient", "∂J/∂Θ = δ xᵀ + (λ/m) Θ")
-    if model.layers[1] > MOST_UNITS:
-        room = sheet.paragraph(room, f"For the first {MOST_UNITS} units", quiet=True)
     images = found.gradients[0][:MOST_UNITS, 1:].reshape(-1, model.side, model.side)
     top = parts.colour_range(images)
+    which = f"the first {MOST_UNITS} units" if model.layers[1] > MOST_UNITS else "each unit"
+    note = f"For the weights of {which}."
+    if np.abs(found.deltas[0]).max() < top / 2:
+        note += " The errors are so small that the penalty's part shows most."
+    room = sheet.paragraph(room, note, quiet=True)
     tiles = parts.mosaic(sheet, room.inset(bottom=20), sheet.theme.signed(images, top))
     for i, tile in enumerate(tiles):
         sheet.spots.append(

@@ -23,8 +23,8 @@ class Scale(NamedTuple):
     def share(self, values: ArrayLike) -> Array:
         """How far along the axis each value lies. Far outside it, the exact place is no matter."""
         low, high, at = np.array(self.low), np.array(self.high), np.asarray(values, float)
-        if self.is_log:
-            low, high, at = np.log(low), np.log(high), np.log(np.maximum(at, 1e-300))
+        if self.is_log:  # zero has no place on such an axis, and stands at its start
+            low, high, at = np.log(low), np.log(high), np.log(np.where(at <= 0, low, at))
         return np.clip((at - low) / (high - low), -20, 20)
 
 

@@ -17,6 +17,7 @@ def confusion(sheet: Sheet, matrix: Array, name: str) -> None:
         "A row for each true digit, and a column for what it was read as. "
         f"A cell is fully orange when it holds {MANY:.0%} of its row.",
     )
+    area = area.inset(top=4)
     grid = area.inset(20, 20, 54)
     totals = matrix.sum(1)
     shares = matrix / np.maximum(totals, 1)[:, None]

@@ -17,6 +17,7 @@ from digitpad.training.recipes import RECIPES
 
 Runs = Sequence[tuple[str, Record]]
 
+LONG_RUN = 100_000  # steps
 NO_CURVE = "This model was trained elsewhere, so it has no curve. Click Train to watch one learn."
 
 
@@ -69,9 +70,15 @@ def _columns(record: Record) -> dict[str, Array]:
 
 
 def _steps(runs: Runs) -> Scale:
-    """The axis grows with a young run, whose first steps would otherwise be a wall."""
-    ends = (min(r.settings.iterations, max(3 * r.curve[-1].step, 10)) for _, r in runs)
-    return linear(0, 1.02 * max(ends), least_step=1)
+    """A run's first steps, in which it learns most, must not be a wall.
+
+    So the axis grows with a young run, and is logarithmic for a very long one.
+    """
+    end = max(min(r.settings.iterations, max(3 * r.curve[-1].step, 10)) for _, r in runs)
+    if max(record.settings.iterations for _, record in runs) < LONG_RUN:
+        return linear(0, 1.02 * end, least_step=1)
+    first = min((p.step for _, record in runs for p in record.curve[1:2]), default=1)
+    return logarithmic([first, end], room_below=2)
 
 
 def _cost(sheet: Sheet, rect: Rect, runs: Runs) -> None:

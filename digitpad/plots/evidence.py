@@ -6,7 +6,7 @@ from digitpad import explain
 from digitpad.model import Model
 from digitpad.network import Array
 from digitpad.plots import parts
-from digitpad.plots.sheet import FONT, Sheet
+from digitpad.plots.sheet import FONT, LARGE, Sheet
 from digitpad.plots.wording import signed
 
 
@@ -36,6 +36,8 @@ def evidence(sheet: Sheet, model: Model, x: Array | None, other: int | None = No
     # One strong pixel must not wash out the rest.
     top = max(float(np.quantile(np.abs(values), 0.98)) for values, *_ in panels.values())
     places, theme = sheet.area.columns(1, 1, 1, gap=20), sheet.theme
+    spare = max(sheet.area.height - places[0].width - 160, 0)
+    places = [place.inset(top=spare / 2) for place in places]
     for (title, (values, low, high, note)), place in zip(panels.items(), places, strict=True):
         frame = sheet.heading(place, title).inset(bottom=112).square()._replace(x=place.x)
         image = values.reshape(model.side, -1)
@@ -45,5 +47,5 @@ def evidence(sheet: Sheet, model: Model, x: Array | None, other: int | None = No
         colours = np.clip(theme.signed(image, top) + grey, 0, 255).astype(np.uint8)
         sheet.image(frame, colours, "Adds to z", image)
         parts.colour_key(sheet, max(frame.middle, place.x + 92), frame.bottom + 13, top, low, high)
-        sheet.paragraph(place._replace(y=frame.bottom + 28), note, FONT)
+        sheet.paragraph(place._replace(y=frame.bottom + 28), note, LARGE if spare else FONT)
     sheet.table = lambda: parts.pixel_table({title: panel[0] for title, panel in panels.items()})

@@ -13,7 +13,8 @@ from digitpad.plots.sheet import FONT, SMALL, Sheet
 from digitpad.plots.wording import signed, width_of
 
 UNITS = 25  # the most drawn of a layer
-LINES = 36  # the most drawn between two layers
+LINES = 30  # the most drawn between two layers
+FAINTEST = 0.02  # of the strongest line: anything less is left out
 
 
 class Column(NamedTuple):
@@ -45,7 +46,7 @@ def forward_pass(sheet: Sheet, model: Model, x: Array | None, every_output: bool
     if not every_output:
         area = sheet.footnote(area, _account(race, sizes[-1], rows, last > 1), quiet=False)
     area = area.inset(top=20)
-    left, middle, right = area.columns(0.85, 2.1, 0.8, gap=8)
+    left, middle, right = area.columns(*((0.85, 2.1) if last > 1 else (1.7, 1.25)), 0.8, gap=8)
     if last > 2:  # room for the amounts after the last layer
         middle = middle.inset(right=0.2 * middle.width)
 
@@ -137,12 +138,15 @@ def _connect(
     source, target, table = columns[layer], columns[layer + 1], []
     flow = flow[np.ix_(target.units, source.units)]
     strength = np.abs(flow) if with_negative else flow
-    strongest = np.argsort(strength, axis=None)[-LINES:]
+    # Each unit gets its own strongest lines, or the first few would have them all.
+    fed = np.flatnonzero(strength.max(1) > 0)
+    strongest = np.argsort(strength[fed], axis=1)[:, -(LINES // max(len(fed), 1)) :]
+    pairs = [(j, i) for j, own in zip(fed.tolist(), strongest.tolist(), strict=True) for i in own]
     # Only the last units' lines are thick, so that the eye goes to the answer.
     is_last = layer == len(model.thetas) - 1 > 0
     widest, top = 7 if is_last else 1.6, strength.max()
-    for j, i in zip(*np.unravel_index(strongest, flow.shape), strict=True):
-        if strength[j, i] <= 0.02 * top or top <= 0:
+    for j, i in sorted(pairs, key=strength.__getitem__):
+        if strength[j, i] <= FAINTEST * top:
             continue
         amount, size = float(flow[j, i]), float(strength[j, i] / top)
         start, end = source.leaving[i], target.arriving[j]
@@ -153,7 +157,7 @@ def _connect(
         tip = f"{' → '.join(names)}: weight {signed(weight, '.3f')}"
         tip += f" × {signed(a, '.3f').removeprefix('+')} = {signed(weight * a, '.3f')}"
         if not with_negative:
-            tip += f"; it adds {signed(amount, '.2f')} to the lead"
+            tip += f"; its share of the lead is {signed(amount, '.2f')}"
             if is_last:  # the line starts after its amount
                 sheet.label(start[0], start[1], signed(amount, ".1f"), FONT, "left", bold=True)
                 start = start + np.array([width_of(signed(top, ".1f"), FONT, is_bold=True) + 4, 0])

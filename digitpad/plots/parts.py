@@ -91,7 +91,7 @@ def input_image(sheet: Sheet, rect: Rect, x: Array) -> None:
 
 def signed_bars(sheet: Sheet, rect: Rect, values: Array, names: Sequence[str], what: str) -> None:
     """Upright bars above and below a zero line, named underneath where there is room."""
-    top, body = float(np.abs(values).max()) or 1, rect.inset(bottom=16)
+    top, body = float(np.abs(values).max()) or 1, rect.inset(top=3, bottom=16)
     slots = body.columns(*[1] * len(values))
     every = math.ceil((width_of(names[-1], SMALL) + 7) / slots[0].width)
     every = every if every < 3 else 5 * math.ceil(every / 5)

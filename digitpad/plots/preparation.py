@@ -25,6 +25,9 @@ def preparation_steps(sheet: Sheet, model: Model, mark: Mark | None, shrunk: Arr
     stages: list[tuple[str, Array | Strokes]] = [("The ink", mark.strokes or thumbnail(mark.digit))]
     shares = [1] * max(len(stages + steps), 4)
     needed = room.columns(*shares, gap=18)[0].width + 46
+    spare = max(room.height - needed - 0.3 * room.width - 30, 0) / 3  # above, between and below
+    room = room.inset(top=spare, bottom=spare)
+    needed += spare
     upper = room.inset(bottom=max(0.5 * room.height, 170, room.height - needed) + 6)
     places = upper.columns(*shares, gap=18)
     for i, ((caption, stage), place) in enumerate(zip(stages + steps, places, strict=False)):
@@ -51,7 +54,7 @@ def preparation_steps(sheet: Sheet, model: Model, mark: Mark | None, shrunk: Arr
         guess = model.guess(outputs)
         doubt = "" if guess.accepted else f" (at best {guess.digit})"
         left, right = sheet.heading(half, f"{title}: reads {guess.text}{doubt}").columns(
-            1, 1.1, gap=12
+            1.3, 1, gap=12
         )
         parts.input_image(sheet, left.square(), inputs)
         parts.output_bars(sheet, right._replace(height=max(left.square().height, 145)), outputs)

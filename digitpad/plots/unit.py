@@ -60,7 +60,12 @@ def hidden_unit(
         parts.signed_bars(sheet, room, out, names, "Weight into")
     room = sheet.heading(liked, "The real digits that fire it most")
     if len(favourites):
-        parts.mosaic(sheet, room, sheet.theme.ink(favourites), columns=8)
+        parts.mosaic(
+            sheet,
+            room,
+            sheet.theme.ink(favourites),
+            columns=8 if room.width > 2 * room.height else 6,
+        )
     sheet.table = lambda: _table(numbers)
 
 
@@ -76,9 +81,9 @@ def _on_its_curve(
     sheet: Sheet, place: Rect, g: Callable[[Array], Array], total: float, bias: float
 ) -> None:
     z = np.array([total + bias])
-    note = f"z = {signed(total, '.2f')} with bias {signed(bias, '.2f')} = {signed(z[0], '.2f')}"
+    note = f"z = {signed(z[0], '.2f')}: inputs {signed(total, '.2f')}, bias {signed(bias, '.2f')}"
     room = sheet.heading(place, f"It fires at g(z) = {g(z)[0]:.3f}", note)
-    reach = max(8, math.ceil(abs(z[0])) + 1)
+    reach = max(10, math.ceil(abs(z[0])) + 1)
     zs = np.linspace(-reach, reach, 65)
     up = linear(round(g(zs)[0]), max(round(g(zs)[-1]), 1), least_step=0.5)
     chart = Chart(sheet, room, linear(-reach, reach), up, "z")

@@ -71,6 +71,7 @@ class RunsPanel(Panel):
         self.setLayout(column(table, actions, (self.view, 1), margin=8, gap=4))
         state.look_changed.connect(self.refresh_soon)
         self._rows: dict[str, Row] = {}
+        self._in_use = state.key
         self._ticks: dict[str, bool] = {}  # the user's; other runs are ticked while they are recent
 
     @property
@@ -85,7 +86,8 @@ class RunsPanel(Panel):
 
     def refresh(self) -> None:
         state, table, rows = self.state, self.table, self._read_rows()
-        chosen = self._key if list(rows) == list(self._rows) else state.key
+        is_as_before = list(rows) == list(self._rows) and state.key == self._in_use
+        chosen, self._in_use = self._key if is_as_before else state.key, state.key
         self._rows, height = rows, round(22 * state.zoom)
         if table.state() != QTableWidget.State.EditingState:  # or it would undo the typing
             with QSignalBlocker(table):
@@ -95,7 +97,7 @@ class RunsPanel(Panel):
                     self._fill_row(i, key)
                 table.selectRow(list(rows).index(chosen))
         table.verticalHeader().setDefaultSectionSize(height)
-        table.setColumnWidth(0, round(190 * state.zoom))
+        table.setColumnWidth(0, round(205 * state.zoom))
         in_sight = min(len(rows), max(3, int(0.3 * self.height() / height)))
         table.setFixedHeight(
             table.horizontalHeader().sizeHint().height() + in_sight * table.rowHeight(0)

@@ -123,7 +123,9 @@ class TrainingPanel(Panel):
             with QSignalBlocker(self.slider):
                 self.slider.setMaximum(len(trainer.replay) - 1)
                 self.slider.setValue(place % len(trainer.replay))
-            self.status.setText(f"Replay: step {trainer.replay[place].point.step:,}")
+            step = trainer.replay[place].point.step
+            is_in_use = state.key == trainer.replay_key
+            self.status.setText(f"Replay: step {step:,}" if is_in_use else "Replay the last run")
         if is_running and not self._clock.isActive():
             self._pace.clear()
             self._clock.start()
