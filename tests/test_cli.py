@@ -1,16 +1,19 @@
 import json
 import os
 import shlex
+import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 from PIL import Image
 
 import digitpad
 from digitpad import bundled, network
+from digitpad.cli import workers
 from digitpad.digits import Drawing
 from digitpad.files.strokes import write_drawings
 from digitpad.training.command import command as command_of
@@ -32,6 +35,34 @@ def test_read(command, tmp_path):
     assert [digit["accepted"] for digit in second["digits"]] == [True, False]
     assert second["digits"][0]["digit"] == 4 and second["digits"][0]["score"] > 0.9
     assert (third["text"], third["digits"]) == ("", [])
+
+
+def test_many_pictures_come_in_order_and_a_broken_one_holds_up_none(python, tmp_path):
+    count = workers.MANY + 10
+    pictures = [Image.fromarray(painted(styled(s), 5, 40)[..., 0]) for s in ("7 plain", "0 oval")]
+    for i in range(count):
+        pictures[i % 3 > 0].save(tmp_path / f"{i:03}.png")
+    (tmp_path / "100a.png").write_text("no picture")
+    code = "import os, digitpad.__main__ as m; os.cpu_count = lambda: 2; m.main()"
+    done = python(code, "read", tmp_path, "--json")
+    found = [(Path(r["source"]).stem, r["text"]) for r in map(json.loads, done.stdout.splitlines())]
+    assert found == [(f"{i:03}", "700"[i % 3]) for i in range(count)]
+    assert done.returncode == 1 and done.stderr.count("\n") == 1 and "100a.png" in done.stderr
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_no_worker_outlives_the_command(tmp_path, ending):
+    Image.fromarray(painted(styled("7 plain"), 5)[..., 0]).save(tmp_path / "7.png")
+    code = "import os, digitpad.__main__ as m; os.cpu_count = lambda: 2; m.main()"
+    words = [sys.executable, "-c", code, "read", *["7.png"] * 20_000]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(words, cwd=tmp_path, **pipes) as process:
+        assert process.stdout.readline() == b"7\n"
+        assert len(children := psutil.Process(process.pid).children(recursive=True)) > 1
+        for each in (process, *(children if ending == signal.SIGINT else ())):  # as Ctrl-C does
+            each.send_signal(ending)
+        _, errors = process.communicate(timeout=30)  # the pipes close when the last worker ends
+    assert errors == (b"Stopped.\n" if ending == signal.SIGINT else b"")
 
 
 def test_evaluate(command, shared):

@@ -2,17 +2,23 @@
 
 import os
 from argparse import Namespace
+from collections.abc import Iterator
 from dataclasses import asdict
+from functools import partial
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
 
 from digitpad import api, held_out, terminal
+from digitpad.cli import workers
 from digitpad.cli.in_and_out import check_out, matches, open_model, open_set, show_result
 from digitpad.cli.options import DATA, add_command
 from digitpad.errors import FileError
 from digitpad.files import sources
-from digitpad.model import Model
+from digitpad.model import Model, Reading
 from digitpad.terminal import bar, say
+
+Outcome = dict[str, Any] | FileError
 
 
 def add_commands(commands: Any) -> None:
@@ -33,29 +39,40 @@ def add_commands(commands: Any) -> None:
 
 def read(args: Namespace) -> int:
     """Print the digits in pictures, drawings or a set."""
-    return int(not _read_each(args, open_model(args.model), matches(*args.files)))
+    model, status = open_model(args.model), 0
+    for outcome in _outcomes(args, model, matches(*args.files)):
+        if isinstance(outcome, FileError):  # one broken file does not hold up the others
+            say(f"digitpad: {outcome}")
+            status = 1
+        else:
+            show_result(args, outcome, outcome["text"])
+    return status
 
 
-def _read_each(args: Namespace, model: Model, names: list[str]) -> bool:
-    """Whether all could be read. One broken file does not hold up the others."""
-    all_read = True
-    for name in names:
-        try:
-            is_folder = os.path.isdir(name) and not sources.is_bundled(name)
-            if is_folder and (pictures := _pictures_in(Path(name))):
-                all_read &= _read_each(args, model, pictures)
-            else:
-                _read_file(args, model, name)
-        except FileError as error:
-            say(f"digitpad: {error}")
-            all_read = False
-    return all_read
+def _outcomes(args: Namespace, model: Model, names: list[str]) -> Iterator[Outcome]:
+    """In order. Only pictures go to other processes, since a set has remarks to make on the way."""
+    files = (file for name in names for file in _pictures_in(name) or [name])
+    for are_pictures, group in groupby(files, _is_a_picture):
+        if are_pictures:
+            with workers.mapped(partial(_all_in_file, args, model), list(group)) as each:
+                yield from chain.from_iterable(each)
+        else:
+            for name in group:
+                yield from _in_file(args, model, name)
 
 
-def _pictures_in(folder: Path) -> list[str]:
+def _is_a_picture(name: str) -> bool:
+    from digitpad.files.sets.formats import named_by  # `evaluate` may do without the readers
+
+    return bool((form := named_by(Path(name))) and form.kind == "picture")
+
+
+def _pictures_in(name: str) -> list[str]:
+    if sources.is_bundled(name) or not os.path.isdir(name):
+        return []
     from digitpad.files.pictures import files_in, why_skipped  # `evaluate` does without Pillow
 
-    files = list(files_in(folder))
+    files = list(files_in(folder := Path(name)))
     pictures = [file for file in files if not why_skipped(file)]
     skipped = [file.name for file in files if why_skipped(file) not in (None, "hidden")]
     if pictures and skipped:
@@ -63,19 +80,27 @@ def _pictures_in(folder: Path) -> list[str]:
     return [str(picture) for picture in pictures]
 
 
-def _read_file(args: Namespace, model: Model, name: str) -> None:
+def _all_in_file(args: Namespace, model: Model, name: str) -> list[Outcome]:
+    return list(_in_file(args, model, name))
+
+
+def _in_file(args: Namespace, model: Model, name: str) -> Iterator[Outcome]:
+    try:
+        for each in _readings(args, model, name):
+            digits = [guess._asdict() for guess in each.digits]
+            yield {"source": each.source, "text": each.text, "digits": digits}
+    except FileError as error:
+        yield error
+
+
+def _readings(args: Namespace, model: Model, name: str) -> Iterator[Reading]:
     from digitpad.api import reading  # `evaluate` does without all that cuts ink into digits
 
     if not reading.is_handwriting(name):
-        readings = reading.read_set(open_set(name, args.transpose, args.invert), model, name)
-    elif args.transpose:
+        return reading.read_set(open_set(name, args.transpose, args.invert), model, name)
+    if args.transpose:
         raise FileError(f"{name}: it is read as it looks; --transpose is for a set of digits.")
-    else:
-        readings = reading.readings(name, model)
-    for each in readings:
-        digits = [guess._asdict() for guess in each.digits]
-        result = {"source": each.source, "text": each.text, "digits": digits}
-        show_result(args, result, each.text)
+    return reading.readings(name, model)
 
 
 def evaluate(args: Namespace) -> None:
