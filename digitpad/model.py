@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +13,9 @@ from digitpad.ink.lines import Array
 from digitpad.ink.marks import Mark
 from digitpad.ink.preparation import PREPARATIONS, prepare
 
-# The share of its threshold that a model asks of a digit among digits. With less, it would misread
-# about one more real number for each one more that it got right.
-IN_A_NUMBER = 0.6
+# The share of its threshold that a model asks of a digit among digits, if the judge agrees with it.
+# It is not 0, so that what a model is sure is no digit, as after a lesson, stays refused.
+IN_A_NUMBER = 0.2
 
 
 def unit_word(name: str) -> str:
@@ -147,13 +148,18 @@ class Model:
             theta.flags.writeable = False
         object.__setattr__(self, "thetas", thetas)
 
-    @property
+    @cached_property
     def layers(self) -> tuple[int, ...]:
         return network.layers_of(self.thetas)
 
     @property
     def units(self) -> network.Units:
         return network.Units(self.activation, self.output)
+
+    @property
+    def tidy(self) -> float | None:
+        """The tidiness that it was trained with, if that is known. Further training keeps it."""
+        return self.record.settings.tidy if self.record else None
 
     @property
     def side(self) -> int:
@@ -211,15 +217,18 @@ class Model:
     ) -> Reading:
         """From the outputs for each mark in turn."""
         guesses = map(self.guess, outputs)
-        found = (self._among_digits([next(guesses) for _ in row]) for row in rows)
+        found = (self._among_digits([next(guesses) for _ in row], row) for row in rows)
         return Reading(tuple(found), source, rows)
 
-    def _among_digits(self, row: list[Guess]) -> tuple[Guess, ...]:
-        """Where most of a row is accepted, the rest is less likely to be a letter or a doodle."""
-        if 2 * sum(guess.accepted for guess in row) > len(row):
-            bar = IN_A_NUMBER * self.threshold
-            row = [guess._replace(accepted=guess.score >= bar) for guess in row]
-        return tuple(row)
+    def _among_digits(self, row: list[Guess], marks: Sequence[Mark]) -> tuple[Guess, ...]:
+        """Where half a row is accepted, a second opinion is enough for a hasty digit."""
+        if 2 * sum(guess.accepted for guess in row) < len(row):
+            return tuple(row)
+        bar = IN_A_NUMBER * self.threshold
+        return tuple(
+            guess._replace(accepted=guess.score >= bar) if guess.digit == mark.likely else guess
+            for guess, mark in zip(row, marks, strict=True)
+        )
 
     def without(self, units: Collection[tuple[int, int]]) -> "Model":
         """This model with some hidden units, each (layer from 1, index), switched off."""

@@ -234,10 +234,19 @@ def test_close_rows_stay_apart():
 
 
 @pytest.mark.parametrize(
-    ("scores", "text"),
-    [((0.4,), "?"), ((0.9, 0.4), "0?"), ((0.9, 0.4, 0.9), "000"), ((0.9, 0.2, 0.9), "0?0")],
+    ("scores", "guess", "text"),
+    [
+        ((0.4,), 0, "?"),
+        ((0.9, 0.4), 0, "00"),
+        ((0.9, 0.4), 6, "6?"),
+        ((0.9, 0.4, 0.4), 0, "0??"),
+        ((0.9, 0.2, 0.9), 0, "000"),
+        ((0.9, 0.05, 0.9), 0, "0?0"),
+    ],
 )
-def test_a_doubtful_digit_is_accepted_only_among_digits(scores, text):
+def test_a_doubtful_digit_is_accepted_only_among_digits_and_if_the_judge_agrees(
+    scores, guess, text
+):
     ((mark,),) = split_strokes(hands.styled("0 oval"))
-    model, outputs = replace(digitpad.load_model(), threshold=0.5), np.outer(scores, np.eye(10)[0])
-    assert model.reading([[mark] * len(scores)], outputs).text == text
+    model = replace(digitpad.load_model(), threshold=0.5)
+    assert model.reading([[mark] * len(scores)], np.outer(scores, np.eye(10)[guess])).text == text

@@ -7,6 +7,12 @@ import sys
 import traceback
 from typing import Any
 
+# Once PySide is loaded, it reads the source of each module that is imported. So these come first.
+import digitpad.library.document
+import digitpad.library.library
+import digitpad.plots.curves
+import digitpad.plots.units
+import digitpad.training.run  # noqa: F401
 from digitpad.gui.system_libraries import missing_packages
 
 
@@ -27,7 +33,8 @@ def main() -> int:
             os._exit(1)
 
     qInstallMessageHandler(instead_of_aborting)
-    app = QApplication.instance() or QApplication(["digitpad"])
+    # Fusion is the one style that follows a palette.
+    app = QApplication.instance() or QApplication(["digitpad", "-style", "fusion"])
     qInstallMessageHandler(None)
 
     from digitpad.gui.window import Window

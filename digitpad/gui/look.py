@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QApplication, QStyleFactory, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from digitpad.gui.state.state import State
 from digitpad.plots.theme import DARK, LIGHT, Theme
@@ -21,8 +21,6 @@ class Look(QObject):
         self.text_size = 0  # the user's steps up or down from what suits the window
         self.taken = 0, 0  # of the width and the height, by something beside the panels
         self._is_filled = False
-        if QApplication.style().name() != "fusion":  # the one style that follows a palette
-            QApplication.setStyle(QStyleFactory.create("fusion"))
         QApplication.styleHints().colorSchemeChanged.connect(self.apply)
         self._resized = QTimer(self, singleShot=True, interval=60)
         self._resized.timeout.connect(self.apply)

@@ -40,6 +40,7 @@ class Mark:
     before: str = ""  # the signs that open its row
     after: str = ""  # the signs between it and the next digit
     cuts: Sequence[Array] = ()  # the places, x and y, at which a stroke was cut to free it
+    likely: int | None = None  # the digit that the judge took it for, if it took it for one
 
     def spelt(self, digit: str) -> str:
         """The digit as read, with the signs that stand beside it."""

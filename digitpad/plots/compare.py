@@ -45,7 +45,6 @@ def _model(sheet: Sheet, rect: Rect, letter: str, model: Model, digit: Array | N
     x = np.zeros(model.layers[0]) if digit is None else model.prepare(digit[None])[0]
     layers = [a * (digit is not None) for a in explain.activations(model, x)]
     count, side = model.layers[1], min(rect.height / 4.5, 64)
-    images = model.unit_images[:MOST_UNITS]
     shown = f"{count} hidden units" if len(model.thetas) > 1 else "No hidden layer: 10 outputs"
     shown = f"{MOST_UNITS} of {shown}" if count > MOST_UNITS else shown
 
@@ -61,7 +60,7 @@ def _model(sheet: Sheet, rect: Rect, letter: str, model: Model, digit: Array | N
         sheet.label(rect.right - 16, rect.y + side / 2, model.guess(layers[-1]).text, 40, bold=True)
 
     left, right = rect.inset(top=max(side + 4, 54)).columns(1.6, 1, gap=10)
-    colours = sheet.theme.signed(images, parts.colour_range(images))
+    colours, _ = parts.unit_pictures(model, MOST_UNITS, sheet.theme)
     tiles = parts.mosaic(sheet, left, colours, below=2)
     parts.firing_bars(sheet, model, tiles, parts.firing(model, layers[1]))
     for i, tile in enumerate(tiles):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from digitpad.network import Array
 from digitpad.plots.geometry import Rect, Spot
 from digitpad.plots.shapes import Dashes
 from digitpad.plots.sheet import FONT, SMALL, Sheet, Table
-from digitpad.plots.theme import rgb
+from digitpad.plots.theme import Theme, rgb
 from digitpad.plots.wording import signed, width_of
 
 DRAW_FIRST = "Draw a digit on the pad, or click one under “Where does it fail?”."
@@ -21,6 +22,14 @@ def colour_range(values: Array) -> float:
     sizes = np.abs(values).ravel()
     place = int(0.995 * (len(sizes) - 1))
     return float(np.partition(sizes, place)[place]) or float(sizes.max())
+
+
+@lru_cache(4)
+def unit_pictures(model: Model, most: int, theme: Theme) -> tuple[Array, float]:
+    """The first units' colours, and where their scale ends. They do not change with the pen."""
+    images = model.unit_images[:most]
+    top = colour_range(images)
+    return theme.signed(images, top), top
 
 
 def firing(model: Model, a: Array) -> Array:

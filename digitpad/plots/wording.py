@@ -1,6 +1,6 @@
 """Numbers as text, and fitting text into a room. The widths are DejaVu Sans's, a wide font."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 _NARROW, _SLIM, _WIDE = "iljI.,:;'’|!·/ ", "tfr()[]-", "mwMW%@…→←+−×=≈"
 
@@ -10,24 +10,28 @@ def signed(value: float, form: str) -> str:
     return format(value, f"+z{form}").replace("-", "−")
 
 
-@lru_cache(4096)
-def width_of(text: str, size: float, is_bold: bool = False) -> float:
-    def letter(c: str) -> float:
-        if c in _NARROW or c in _SLIM:
-            return 0.32 if c in _NARROW else 0.41
-        return 0.95 if c in _WIDE or ord(c) > 0x2E80 else 0.72 if c.isupper() else 0.63
+@cache
+def _letter_width(letter: str) -> float:
+    if letter in _NARROW or letter in _SLIM:
+        return 0.32 if letter in _NARROW else 0.41
+    return 0.95 if letter in _WIDE or ord(letter) > 0x2E80 else 0.72 if letter.isupper() else 0.63
 
-    return sum(map(letter, text)) * size * (1.13 if is_bold else 1)
+
+def width_of(text: str, size: float, is_bold: bool = False) -> float:
+    return sum(map(_letter_width, text)) * size * (1.13 if is_bold else 1)
 
 
 @lru_cache(512)
 def wrapped(text: str, width: float, size: float, is_bold: bool = False) -> tuple[str, ...]:
     lines: list[str] = []
+    used = 0.0
     for word in text.split(" "):
-        if lines and width_of(f"{lines[-1]} {word}", size, is_bold) <= width:
+        used += width_of(f" {word}", size, is_bold)
+        if lines and used <= width:
             lines[-1] += f" {word}"
         else:
             lines.append(shortened(word, width, size, is_bold))
+            used = width_of(lines[-1], size, is_bold)
     return tuple(lines)
 
 

@@ -57,6 +57,7 @@ class Evidence:
         right, bottom = -least(-rights, own), -least(-bottoms, own)
         length = (layout.length[window] * own).sum(1) / unit[:, 0]
 
+        # How near its ink comes to each piece of the window, and the gaps among its own pieces.
         run, place = np.nonzero(own)
         piece, starts, count = (
             window[run, place],
@@ -70,6 +71,7 @@ class Evidence:
         clear_gap = -least(reached[:, AROUND:-1] - lefts[:, AROUND + 1 :], own[:, AROUND + 1 :], 1)
         is_kin = (layout.whole[window][run] == layout.whole[piece, None]) & ~own[run]
         is_kin = np.logical_or.reduceat(is_kin, starts) & other  # cut from one of its own wholes
+        # Whether the pen did anything else between its pieces.
         turns = layout.turn[window]
         interruptions = -least(-turns, own) - least(turns, own) + 1 - count
         wholes = np.sort(np.where(own, layout.whole[window], -1), 1)
@@ -77,12 +79,13 @@ class Evidence:
         columns = [
             *map(_logarithm, (right - left, bottom - top, length, inner_gap)),
             *(right - left, bottom - top, top, bottom - 1, length / 3, clear_gap),
-            np.log(count),
-            np.log((np.diff(wholes, axis=1) > 0).sum(1)),
+            np.log(count),  # of pieces
+            np.log((np.diff(wholes, axis=1) > 0).sum(1)),  # and of strokes or patches
             np.full(len(first), layout.by_pen),
             layout.by_pen * (interruptions > 0),
-            np.log(len(layout) / count).clip(0, 2) / 2,
+            np.log(len(layout) / count).clip(0, 2) / 2,  # how much else the row holds
         ]
+        # The ink to its left, and then that to its right.
         is_before = lefts + rights < (left + right)[:, None]
         sides = (is_before, left[:, None] - rights), (~is_before, lefts - right[:, None])
         for is_on_side, gaps in sides:
@@ -95,16 +98,16 @@ class Evidence:
             )
             columns += [
                 is_there,
-                (is_kin & is_on_side).any(1),
-                _logarithm(least(apart, beside & ~is_kin, FAR)),
-                2 * least(gaps, beside, FAR).clip(max=1),
-                is_there * (tops[nearest] - top),
+                (is_kin & is_on_side).any(1),  # it was cut off on this side
+                _logarithm(least(apart, beside & ~is_kin, FAR)),  # to other ink
+                2 * least(gaps, beside, FAR).clip(max=1),  # the clear gap across
+                is_there * (tops[nearest] - top),  # the nearest piece's place and size
                 is_there * (bottoms[nearest] - bottom),
                 is_there * (rights - lefts)[nearest],
                 is_there * layout.length[window[nearest]] / unit[:, 0] / 3,
-                is_there * least(tops, beside, 1),
+                is_there * least(tops, beside, 1),  # how high and how low the ink there goes
                 is_there * least(1 - bottoms, beside, 1),
-                is_there * layout.by_pen * (turn_gaps > 1),
+                is_there * layout.by_pen * (turn_gaps > 1),  # it was not drawn just before or after
             ]
         return np.array(columns, np.float32).T.clip(-2 * FAR, 2 * FAR)
 

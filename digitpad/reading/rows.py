@@ -58,13 +58,13 @@ def find_rows(boxes: Array) -> list[Row]:
     rows: list[Row] = []
     if _is_one_figure(boxes):
         return [Row.through([], boxes)._replace(small=list(range(len(boxes))))]
-    left = np.setdiff1d(np.arange(len(boxes)), _underlines(boxes))
+    left = np.delete(np.arange(len(boxes)), _underlines(boxes))
     smallest = max(SPECK * _usual(boxes), 1e-100)  # the cube of less would round to zero
     # What the rows of large writing do not take may be rows of smaller writing.
     while len(large := left[sizes[left] > smallest]):
         bodies = large[statures[large] >= BODY * _usual(boxes[large])]
         found = _joined(_chains(bodies, boxes), boxes)
-        left = _attach(np.setdiff1d(left, bodies), found, boxes)
+        left = _attach(np.setdiff1d(left, bodies, assume_unique=True), found, boxes)
         rows += found
     return sorted(rows, key=lambda row: row.tops[0] + row.heights[0] / 2)
 

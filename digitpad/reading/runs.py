@@ -54,13 +54,15 @@ def propose(layout: Layout) -> Runs:
     gaps = np.maximum(left[chosen[:, 1:]] - rights[:, :-1], lefts[:, :-1] - right[chosen[:, 1:]])
     fits[:, 1:] &= np.logical_and.accumulate(gaps <= WIDEST_GAP * unit[:, 1:], 1)
     fits[:, 0] = True
+    # Each run becomes one number, of its first piece and its bits, so that repeats can be dropped.
     lowest = chosen[:, :1] - SPAN
     bits = np.bitwise_or.accumulate(1 << (chosen - lowest).clip(0, 2 * SPAN), 1)
     keys = first[fits] << SPAN | bits[fits] >> (first - lowest)[fits]
 
     start, count = clumps(layout)
     small = count <= SPAN
-    keys = np.unique(np.concatenate([keys, start[small] << SPAN | (1 << count[small]) - 1]))
+    keys = np.sort(np.concatenate([keys, start[small] << SPAN | (1 << count[small]) - 1]))
+    keys = keys[np.diff(keys, prepend=-1) > 0]  # np.unique first imports much, while the pen waits
     return Runs(keys >> SPAN, keys & (1 << SPAN) - 1)
 
 

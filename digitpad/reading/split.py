@@ -19,6 +19,7 @@ from digitpad.reading.runs import SPAN, Runs, best, clumps, members, propose
 
 SIGNS = {judge.POINT: ".", judge.COMMA: ",", judge.MINUS: "-", judge.STRAY: ""}
 SURE = 0.6  # a sign that the judge gives less of a chance is a "?"
+LIKELY = 0.5  # a digit with this chance is the judge's second opinion
 HOPELESS = 1e-5  # a run with less of a chance is not tried
 # A clump is left in one piece if no way to cut it has this chance, for each height of its width.
 # So a scrawl is refused, and not cut up until its parts look like digits.
@@ -40,7 +41,8 @@ class Found(NamedTuple):
     """A digit or a sign."""
 
     places: list[tuple[int, int]]  # its pieces, each as (whole, piece of it)
-    sign: str | None  # None for what the model in use is to read
+    sign: str | None = None  # None for what the model in use is to read
+    likely: int | None = None  # the digit that the judge takes it for
 
 
 def split(
@@ -62,12 +64,13 @@ def split(
     for numbers, own, bodies in in_rows(wholes):
         found = best_reading(own, bodies, by_pen)
         if all(each.sign is not None for each in found):  # without a digit, nothing is a sign
-            found = [Found([place for each in found for place in each.places], None)]
+            found = [Found([place for each in found for place in each.places])]
         marks: list[Mark] = []
         opening = ""
-        for places, sign in found:
+        for places, sign, likely in found:
             if sign is None:
-                marks.append(mark(sorted((numbers[i], j) for i, j in places)))
+                ink = mark(sorted((numbers[i], j) for i, j in places))
+                marks.append(replace(ink, likely=likely))
             elif marks:
                 marks[-1] = replace(marks[-1], after=marks[-1].after + sign)
             else:
@@ -90,43 +93,52 @@ def in_rows(
 def best_reading(wholes: Wholes, bodies: tuple[int, ...], by_pen: bool) -> list[Found]:
     """The digits and signs of one row, from left to right."""
     layout = Layout(wholes, bodies, by_pen)
-    runs, evidence = propose(layout), Evidence(layout)
+    runs = propose(layout)
+    chances = _judged(runs, layout)
+    is_whole = chances.sum(1, dtype=float) + 1e-30
+    tried = np.flatnonzero((is_whole > HOPELESS) | (runs.bits == 1))
+    scores = np.log(is_whole[tried]).tolist()
+    options = list(zip(runs.first[tried].tolist(), runs.bits[tried].tolist(), scores, strict=True))
+    options += _uncut(layout)
+
+    found = []
+    for i in best(options, len(layout)):
+        pieces = members(*options[i][:2])
+        each = Found([layout.places[piece] for piece in pieces])
+        if i < len(tried):
+            own = chances[tried[i]] / is_whole[tried[i]]
+            sign = _sign(own)
+            each = Found(each.places, _stray(layout, pieces) if sign == "" else sign, _likely(own))
+        found.append((_middle(layout, pieces), each))
+    return [each for _, each in sorted(found, key=lambda pair: pair[0])]
+
+
+def _judged(runs: Runs, layout: Layout) -> Array:
+    """For each run, its chance of being of each kind but miscut."""
+    evidence = Evidence(layout)
     with progress.part():
         batches = (runs.take(rows) for rows in progress.chunks(len(runs.first), BATCH))
         chances = np.vstack(
             [judge.chances(_looks(evidence, b), evidence.geometry(b)) for b in batches]
         )
     chances[_is_wide(runs, layout), judge.OTHER] *= WIDE_DOODLE
-    is_whole = chances[:, : judge.MISCUT].sum(1, dtype=float) + 1e-30
-    tried = np.flatnonzero((is_whole > HOPELESS) | (runs.bits == 1))
-    scores = np.log(is_whole[tried]).tolist()
-    options = list(zip(runs.first[tried].tolist(), runs.bits[tried].tolist(), scores, strict=True))
+    return chances[:, : judge.MISCUT]
 
+
+def _uncut(layout: Layout) -> list[tuple[int, int, float]]:
+    """Each clump of several pieces as one run, with the score that any way to cut it must beat."""
     start, count = clumps(layout)
     left, _, right, _ = layout.boxes.T
     widths = np.maximum.reduceat(right, start) - np.minimum.reduceat(left, start)
-    scores = (np.log(UNCUT) * np.maximum(widths / layout.height[start], 1)).tolist()
-    every = [(1 << each) - 1 for each in count.tolist()]
-    uncut = [run for run in zip(start.tolist(), every, scores, strict=True) if run[1] > 1]
+    scores = np.log(UNCUT) * np.maximum(widths / layout.height[start], 1)
+    each = zip(start.tolist(), count.tolist(), scores.tolist(), strict=True)
+    return [(first, (1 << pieces) - 1, score) for first, pieces, score in each if pieces > 1]
 
-    found = []
-    for i in best(everything := options + uncut, len(layout)):
-        first, bits, _ = everything[i]
-        found.append((members(first, bits), _sign(chances[tried[i]]) if i < len(options) else None))
-    # A digit stands where most of its ink is, wherever its bar or tail reaches.
-    middles, weights = (
-        ((left + right) / 2).tolist(),
-        (layout.length / layout.height + 1e-6).tolist(),
-    )
 
-    def place(pieces: list[int]) -> float:
-        return sum(middles[i] * weights[i] for i in pieces) / sum(weights[i] for i in pieces)
-
-    found.sort(key=lambda each: place(each[0]))
-    return [
-        Found([layout.places[i] for i in pieces], sign if sign != "" else _stray(layout, pieces))
-        for pieces, sign in found
-    ]
+def _middle(layout: Layout, pieces: list[int]) -> float:
+    """A digit stands where most of its ink is, wherever its bar or tail reaches."""
+    weights = layout.length[pieces] / layout.height[pieces] + 1e-6
+    return float(weights @ layout.boxes[pieces, ::2].mean(1) / weights.sum())
 
 
 def _is_wide(runs: Runs, layout: Layout) -> Array:
@@ -145,11 +157,16 @@ def _stray(layout: Layout, pieces: list[int]) -> str:
 
 def _sign(chances: Array) -> str | None:
     """None for what the model in use is to read, which is all but signs and strays."""
-    own = chances[: judge.MISCUT].tolist()
+    own = chances.tolist()
     if sum(own[: judge.POINT]) >= sum(own[judge.POINT :]):
         return None
     kind = max(SIGNS, key=own.__getitem__)
-    return SIGNS[kind] if own[kind] >= SURE * sum(own) else "?"
+    return SIGNS[kind] if own[kind] >= SURE else "?"
+
+
+def _likely(chances: Array) -> int | None:
+    digit = int(chances[:10].argmax())
+    return digit if chances[digit] > LIKELY else None
 
 
 def _looks(evidence: Evidence, runs: Runs) -> Array:

@@ -8,11 +8,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from digitpad.gui import launch  # before Qt, as when a user starts it
+
+# isort: split
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from digitpad.gui import launch
 from digitpad.gui.views import VIEWS
 from digitpad.gui.widgets.plot_view import PlotView
 from digitpad.gui.window import Window

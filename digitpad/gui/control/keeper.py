@@ -18,8 +18,8 @@ class Keeper(QObject):
         timer.timeout.connect(self._keep_if_changed)
         timer.start()
         self.catch_up()
-        # A moment later, so that the window paints first.
-        QTimer.singleShot(50, self, lambda: state.jobs.start(_warm_up, failed=lambda error: None))
+        # A moment later, so that the window paints and reads first.
+        QTimer.singleShot(200, self, lambda: state.jobs.start(_warm_up, failed=lambda error: None))
 
     def catch_up(self) -> None:
         """Read what is new in the folder: all of it at launch, and later other copies' work."""

@@ -1,6 +1,7 @@
 """A sheet's shapes, painted with Qt. `digitpad.plots.export` does the same with matplotlib."""
 
 from functools import cache, lru_cache
+from itertools import groupby
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -13,6 +14,7 @@ from digitpad.plots.sheet import Sheet
 
 ROUND = Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
 SMOOTH = QPainter.RenderHint.Antialiasing
+NO_PEN, NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
 BEFORE_X = {"left": 0, "center": 0.5, "right": 1}  # the share of a text that lies left of its x
 
 colour_of = cache(QColor)
@@ -25,36 +27,42 @@ def paint(painter: QPainter, sheet: Sheet, zoom: float) -> None:
         return QRectF(rect.x * zoom, rect.y * zoom, rect.width * zoom, rect.height * zoom)
 
     painter.fillRect(painter.viewport(), colour_of(sheet.theme.surface))
-    for shape in sheet.shapes:
-        painter.setRenderHint(SMOOTH, isinstance(shape, shapes.Lines | shapes.Dots))
-        match shape:
-            case shapes.Text(x, y, text, size, colour, align, is_bold):
-                pixels = round(size * zoom)
-                before = BEFORE_X[align] and BEFORE_X[align] * _width(text, pixels, is_bold)
-                painter.setFont(_font(pixels, is_bold))
-                painter.setPen(colour_of(colour))
-                painter.drawText(
-                    round(x * zoom - before), round((y + shapes.BASELINE * size) * zoom), text
-                )
-            case shapes.Picture(rect, colours):
-                painter.drawImage(place(rect), to_image(colours))
-            case shapes.Boxes(rects, fill, edge, pen):
-                painter.setPen(QPen(colour_of(edge), pen * zoom) if edge else Qt.PenStyle.NoPen)
-                painter.setBrush(colour_of(fill) if fill else Qt.BrushStyle.NoBrush)
-                painter.drawRects([place(rect) for rect in rects])
-            case shapes.Lines(paths, colour, pen, opacity, dashes, inside):
-                are_straight = all(len(path) == 2 for path in paths)
-                painter.setPen(_pen(colour, pen * zoom, opacity, dashes, are_straight))
-                if inside:
-                    painter.setClipRect(place(inside).toAlignedRect())
-                for path in paths:
+    # Each call to Qt takes long, so what a shape has in common with the last is not set again.
+    for kind, alike in groupby(sheet.shapes, type):
+        painter.setRenderHint(SMOOTH, kind in (shapes.Lines, shapes.Dots))
+        font, ink = None, ""
+        for shape in alike:
+            match shape:
+                case shapes.Text(x, y, text, size, colour, align, is_bold):
+                    pixels = round(size * zoom)
+                    if font != (pixels, is_bold):
+                        painter.setFont(_font(pixels, is_bold))
+                    if ink != colour:
+                        painter.setPen(colour_of(colour))
+                    font, ink = (pixels, is_bold), colour
+                    before = BEFORE_X[align] and BEFORE_X[align] * _width(text, pixels, is_bold)
+                    baseline = (y + shapes.BASELINE * size) * zoom
+                    painter.drawText(round(x * zoom - before), round(baseline), text)
+                case shapes.Picture(rect, colours):
+                    painter.drawImage(place(rect), to_image(colours))
+                case shapes.Boxes(rects, fill, edge, pen):
+                    painter.setPen(QPen(colour_of(edge), pen * zoom) if edge else NO_PEN)
+                    painter.setBrush(colour_of(fill) if fill else NO_BRUSH)
+                    painter.drawRects([place(rect) for rect in rects])
+                case shapes.Lines(paths, colour, pen, opacity, dashes, inside):
+                    are_straight = all(len(path) == 2 for path in paths)
+                    painter.setPen(_pen(colour, pen * zoom, opacity, dashes, are_straight))
+                    if inside:
+                        painter.setClipRect(place(inside).toAlignedRect())
                     # Qt has a short cut for single lines with flat ends, several times as fast.
                     draw = painter.drawLines if are_straight else painter.drawPolyline
-                    draw(_points(path * zoom))
-                painter.setClipping(False)
-            case shapes.Dots(points, colour, size):
-                painter.setPen(_pen(colour, size * zoom))
-                painter.drawPoints(_points(points * zoom))
+                    for path in paths:
+                        draw(_points(path * zoom))
+                    if inside:
+                        painter.setClipping(False)
+                case shapes.Dots(points, colour, size):
+                    painter.setPen(_pen(colour, size * zoom))
+                    painter.drawPoints(_points(points * zoom))
 
 
 def to_image(pixels: Array) -> QImage:
