@@ -30,7 +30,7 @@ def targets(labels: Array, output: str, dtype: type = np.float32) -> Array:
     """
     wanted: Array = np.eye(11, 10, dtype=dtype)
     wanted[NOT_A_DIGIT] = 0.1 if output == "softmax" else 0
-    return wanted[labels]
+    return wanted.take(labels, axis=0)
 
 
 def _fingerprints(examples: Array) -> Array:

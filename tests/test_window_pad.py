@@ -2,8 +2,8 @@
 
 import numpy as np
 from PIL import Image
-from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QImage
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -103,12 +103,7 @@ def test_a_picture_is_pasted_or_dropped(app, tmp_path):
     app.draw(styled("3 plain"))
     assert app["reading"].text() == "3"
 
-    offered = QMimeData()
-    offered.setUrls([QUrl.fromLocalFile(tmp_path / "six.png")])
-    how = Qt.DropAction.CopyAction, offered, LEFT, Qt.KeyboardModifier.NoModifier
-    QApplication.sendEvent(app.window, QDragEnterEvent(QPointF(99, 199), *how))
-    QApplication.sendEvent(app.window, QDropEvent(QPointF(99, 199), *how))
-    app.settle()
+    app.drop(tmp_path / "six.png")
     assert app["reading"].text() == "6"
     app.press("5")
     app.settle()

@@ -61,8 +61,8 @@ def train(
         raise arguments.wrong("`watch` must be a function", watch)
     if recipe is not None:
         settings["recipe"] = recipe
-    if first and first.record and settings.get("tidy") is None:
-        settings["tidy"] = first.record.settings.tidy
+    if first and settings.get("tidy") is None:
+        settings["tidy"] = first.tidy
     chosen = choose(**(fixed_by(first) if first else {}) | settings)
     data = [] if data is None else data if isinstance(data, list) else [data]
     sets = [load_data(each) for each in data]

@@ -34,7 +34,7 @@ def backpropagation(
     cost = f"J = Σ [{LOSSES[model.output]}] + (λ/2m) Σ Θ² = {found.misfit:.4f} for this digit + "
     cost += f"{found.penalty:.4f} for the weights (λ = {found.lam:g}, m = {found.m:,})"
     cost += f" = {found.cost:.4f}."
-    if model.record and model.record.settings.tidy:
+    if model.tidy:
         cost += " Its training also had a tidiness term, which is left out here."
     body = sheet.footnote(sheet.area, cost, quiet=False)
     left, middle, right = body.columns(1.2, 1.1, 0.95, gap=18)

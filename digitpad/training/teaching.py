@@ -54,7 +54,7 @@ def teach(model: Model, lessons: DigitSet) -> Model:
     rng = np.random.default_rng(0)
     threshold = model.threshold or (PLAIN_THRESHOLD if NOT_A_DIGIT in lessons.labels else 0.0)
     taught = replace(model, threshold=threshold, lessons=model.lessons + len(lessons), notes=())
-    tidy = TIDY_SHARE * model.record.settings.tidy if model.record else 0
+    tidy = TIDY_SHARE * (model.tidy or 0)
     prices = Tidiness().times(tidy) if tidy else None
     with one_thread(), progress.part():
         # What the model says of these now is what it should still say afterwards.

@@ -110,9 +110,7 @@ class SettingsForm(QWidget):
 
     def settings(self, start: Model | None = None) -> Settings:
         """A model that is trained further keeps its own tidiness, unless another is typed."""
-        kept: dict[str, Any] = {}
-        if start and start.record:
-            kept["tidy"] = start.record.settings.tidy
+        kept: dict[str, Any] = {"tidy": start.tidy if start else None}
         return choose(**self._chosen(), **kept | self._typed(*FIELDS))
 
     def summary(self) -> str:
