@@ -181,6 +181,11 @@ class Model:
         """The weights into each unit of the first layer, as images."""
         return self.thetas[0][:, 1:].reshape(-1, self.side, self.side)
 
+    def reads_like(self, other: "Model") -> bool:
+        """Whether it is the very same network, whatever its name and record."""
+        kinds = [(m.layers, m.units, m.preparation, m.threshold) for m in (self, other)]
+        return kinds[0] == kinds[1] and all(map(np.array_equal, self.thetas, other.thetas))
+
     def prepare(self, digits: Array) -> Array:
         return prepare(digits, self.preparation).astype(np.float64)
 

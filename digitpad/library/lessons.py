@@ -10,6 +10,7 @@ from digitpad.digits import DigitSet, Drawing
 from digitpad.ink.lines import from_strokes
 from digitpad.model import Model
 from digitpad.training.teaching import teach
+from digitpad.words import counted
 
 
 class Lessons(NamedTuple):
@@ -28,8 +29,7 @@ class Teaching:
 
     @property
     def name(self) -> str:
-        count = len(self.drawings)
-        return f"{self.base.name} + {count} {'lesson' if count == 1 else 'lessons'}"
+        return f"{self.base.name} + {counted(len(self.drawings), 'lesson')}"
 
     def run(self) -> Model:
         lessons = DigitSet.from_drawings("lessons", self.drawings)

@@ -9,6 +9,7 @@ from digitpad.network import Array
 from digitpad.plots import parts
 from digitpad.plots.geometry import Rect, Spot
 from digitpad.plots.sheet import FONT, Sheet, Table
+from digitpad.words import counted
 
 RATES = {"sigmoid": 0.2, "tanh": 0.02, "relu": 0.005}  # of the step that is tried
 SLOPES = {"sigmoid": "a (1 − a)", "tanh": "(1 − a²)", "relu": "[a > 0]"}
@@ -76,7 +77,7 @@ def backpropagation(
         )
     parts.colour_key(sheet, room.middle, tiles[-1].bottom + 12, top)
 
-    title = f"4. After {steps} {'step' if steps == 1 else 'steps'}" if steps else "4. The outputs"
+    title = f"4. After {counted(steps, 'step')}" if steps else "4. The outputs"
     room = formula(right, title, f"Θ ← Θ − {rate} ∂J/∂Θ")
     before = model.outputs(x[None])[0] if steps else None
     parts.output_bars(

@@ -10,6 +10,7 @@ from digitpad.digits import NOT_A_DIGIT, DigitSet
 from digitpad.errors import BadInput
 from digitpad.model import Model, Settings
 from digitpad.training.recipes import RECIPES
+from digitpad.words import counted
 
 # How often a run meets a set's digits, against how often it meets any other digit.
 EMPHASIS = {"styles": 2.4, "scribbles": 2.2}
@@ -83,7 +84,7 @@ def _hold_out(
         is_held = sides[digits] & ~held_out.are_learnt(learnt, digits)
         sets.append(digits.take(~is_held))
         count = len(digits.take(is_held).rows_by_writer) if writers else 0
-        whose = f"by {count} writer{'s' * (count > 1)} " if count else ""
+        whose = f"by {counted(count, 'writer')} " if count else ""
         held.append(digits.take(is_held, f"{whose}held out of {digits.name}"))
     if held:
         return sets, DigitSet.joined(held)

@@ -13,6 +13,7 @@ from digitpad.files.models.matrices import check_numbers, check_size, transposed
 from digitpad.files.models.search import SetUp
 from digitpad.files.models.steps import Design
 from digitpad.model import Learnt, Model
+from digitpad.words import listed
 
 POOR = 0.88  # a network that was trained to the end reads more of the digits, even with one layer
 SAMPLE = 1000  # digits on which the sizes of activations are judged
@@ -33,7 +34,7 @@ def adopt(designs: Sequence[Design], name: str, has_thetas: bool, strict: bool) 
     model, lacking = _model(course if strict else found, is_the_courses or strict)
     right = _accuracy(model)
 
-    unlike, notes = _listed(_departures(found, course)), []
+    unlike, notes = listed(_departures(found, course)), []
     if strict and unlike:
         notes.append(
             f"{name} was taken as the course's files are, and reads {right:.0%} of bundled digits. "
@@ -49,7 +50,7 @@ def adopt(designs: Sequence[Design], name: str, has_thetas: bool, strict: bool) 
         said = [found.units.words, found.inputs.words, *_departures(found, usual)]
         notes.append(
             f"Tried on bundled digits, {name} reads best ({found.accuracy:.0%}) with "
-            f"{_listed(said)}."
+            f"{listed(dict.fromkeys(filter(None, said)))}."
         )
     if len(model.thetas) < len(found.design.layers) and not (lacking or strict):
         notes.append("Layers with no activation between them act as one, and are shown as one.")
@@ -57,7 +58,7 @@ def adopt(designs: Sequence[Design], name: str, has_thetas: bool, strict: bool) 
         notes.append(f"Of its {outputs} outputs, only the ten that stand for digits were kept.")
     if lacking:
         notes.append(
-            f"digitpad cannot reproduce {name} exactly: it has {_listed(lacking)}. "
+            f"digitpad cannot reproduce {name} exactly: it has {listed(lacking)}. "
             f"What you see is the nearest network that it can run, which reads {right:.1%} of "
             f"bundled digits; the real one reads {(course if strict else found).accuracy:.1%}."
         )
@@ -123,9 +124,4 @@ def _departures(found: SetUp, usual: SetUp) -> list[str]:
         words.append(f"pixels that run by {'columns' if found.by_columns else 'rows'}")
     if found.zero_last != usual.zero_last:
         words.append(f"zero as its {'last' if found.zero_last else 'first'} output")
-    return [*words, *found.design.remarks]
-
-
-def _listed(words: Sequence[str]) -> str:
-    *most, last = list(dict.fromkeys(filter(None, words))) or [""]
-    return f"{', '.join(most)} and {last}" if most else last
+    return [*filter(None, words), *found.design.remarks]

@@ -79,6 +79,6 @@ def placings(
         for side in ("before", "after") if is_hidden else ("",):
             steps: list[Step | None] = [*at.get(0, [])]
             for place, layer in enumerate(layers, 1):
-                gap, norm = [None] * (place < len(layers)), at.get(place, [])
+                gap, norm = [None] if place < len(layers) else [], at.get(place, [])
                 steps += [layer, *gap, *norm] if side == "after" else [layer, *norm, *gap]
             yield steps, (f"normalisation {side} each activation",) if side else ()

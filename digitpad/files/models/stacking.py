@@ -179,7 +179,7 @@ def _designs(
             _layer(link, matrices[link.name], vectors.get(biases.get(link.name, "")), column)
             for link in chain
         ]
-        said = [*remarks, *["each bias after its unit's weights"] * (column == -1)]
+        said = [*remarks, *unrolled.BIASES["last" if column == -1 else "first"]]
         if bare := [link.name for link in chain if not link.has_bias and link.name not in biases]:
             said.append("no biases" if bare == names else f"no bias for {', '.join(bare)}")
         for steps, remark in placings(layers, norms):
@@ -215,7 +215,8 @@ def _biases(chain: Sequence[Link], vectors: Arrays) -> list[dict[str, str]]:
             fitting = (n for n in order if len(vectors[n]) == link.units and n not in way.values())
             if link.name not in way and (name := next(fitting, None)):
                 way[link.name] = name
-        ways += [way] * (way not in ways)
+        if way not in ways:
+            ways.append(way)
     return ways
 
 

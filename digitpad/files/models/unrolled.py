@@ -57,7 +57,7 @@ def _rolled(vector: Array, shape: Sequence[int], order: Order, bias: str) -> Ite
         part = vector[at : at + units * (inputs + (bias != "at the end"))]
         at += len(part)
         if bias in ("first", "last"):
-            theta, column = part.reshape(units, -1, order=order), -(bias == "last")
+            theta, column = part.reshape(units, -1, order=order), -1 if bias == "last" else 0
             yield dense(np.delete(theta, column, axis=1), theta[:, column])
             continue
         weights = part[: units * inputs].reshape(units, inputs, order=order)

@@ -144,10 +144,12 @@ def _as_the_course_would(best: Trial) -> DigitSet:
         digits = replace(digits.transposed(), turns=digits.turns | {"transpose"})
     if habits.shift:
         digits = replace(digits, labels=_shifted(digits.labels, habits.shift))
-    if best.agreed >= AGREED:
-        notes += [IS_TURNED] * (best.transposed != habits.by_columns)
-        notes += [IS_SHIFTED] * (best.shift != habits.shift)
-    notes += [HAS_ZERO] * habits.misnames_zero
+    if best.agreed >= AGREED and best.transposed != habits.by_columns:
+        notes.append(IS_TURNED)
+    if best.agreed >= AGREED and best.shift != habits.shift:
+        notes.append(IS_SHIFTED)
+    if habits.misnames_zero:
+        notes.append(HAS_ZERO)
     return replace(digits, notes=(*notes, *_doubts(digits, best.agreed, fewest=5)))
 
 

@@ -34,7 +34,8 @@ def by_folder(labels: Sequence[list[int]]) -> list[tuple[Array, str]]:
             chosen = tuple(own[::order][min(level, len(own) - 1)] for own in labels)
             but = f" but {level}" if level else ""
             ways.setdefault(chosen, f"the {end} numbered folders{but}")
-    found = [(np.array(way, np.int8), place * (len(ways) > 1)) for way, place in ways.items()]
+    has_choice = len(ways) > 1
+    found = [(np.array(way, np.int8), place if has_choice else "") for way, place in ways.items()]
     return sorted(found, key=_is_constant)
 
 

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QImage
 
@@ -12,6 +11,7 @@ from digitpad.digits import DigitSet
 from digitpad.gui.state.state import State
 from digitpad.library.page import Page
 from digitpad.model import Model
+from digitpad.words import counted
 
 
 class Opener(QObject):
@@ -43,7 +43,7 @@ class Opener(QObject):
         state = self.state
         if isinstance(opened, Model):
             # A network in several files arrives once for each that was dropped.
-            if opened.record or not _is_same_network(opened, state.whole_model):
+            if opened.record or not opened.reads_like(state.whole_model):
                 state.library.add_model(opened)
             state.say(" ".join([f"Now reading with {state.model.name}.", *opened.notes]))
         elif isinstance(opened, DigitSet):
@@ -53,8 +53,7 @@ class Opener(QObject):
         else:
             state.document.show(opened)
             state.pad_wanted.emit()
-            count = len(opened.marks)
-            found = "1 digit" if count == 1 else f"{count or 'no'} digits"
+            found = counted(len(opened.marks), "digit") if opened.marks else "no digits"
             state.say(f"Found {found} in {opened.caption}.")
 
 
@@ -68,8 +67,3 @@ def _pasted(image: QImage) -> Page:
     from digitpad.gui.control import loading
 
     return loading.pasted(image)
-
-
-def _is_same_network(one: Model, other: Model) -> bool:
-    kinds = [(m.layers, m.units, m.preparation, m.threshold) for m in (one, other)]
-    return kinds[0] == kinds[1] and all(map(np.array_equal, one.thetas, other.thetas))

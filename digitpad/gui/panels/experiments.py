@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar
 
@@ -72,8 +71,7 @@ class ExperimentsPanel(Panel):
         model = replace(trial.model, name=EXPERIMENTS[name].name(trial_label))
         library = self.state.library
         for key, entry in library.entries.items():
-            kept = entry.model
-            if kept.name == model.name and all(map(np.array_equal, kept.thetas, model.thetas)):
+            if entry.model.name == model.name and entry.model.reads_like(model):
                 self.state.use(key)
                 break
         else:

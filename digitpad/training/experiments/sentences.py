@@ -4,23 +4,24 @@ These give figures, and compare only by working the comparison out, so they hold
 Each is handed at least one trial, but not those that diverged.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from digitpad import tidiness
 from digitpad.model import Model
 from digitpad.training.experiments.trials import Trial
+from digitpad.words import listed
 
 
 def on_hidden_layer(trials: Sequence[Trial]) -> str:
-    wrong = _listed(f"{1 - trial.validation:.1%} with {trial.label}" for trial in trials)
+    wrong = listed(f"{1 - trial.validation:.1%} with {trial.label}" for trial in trials)
     return f"The share of validation digits that are misread is {wrong}"
 
 
 def on_lambda(trials: Sequence[Trial]) -> str:
     best = _best(trials)
-    ends = _listed(f"{_both(trial)} at λ = {trial.label}" for trial in _ends(trials))
+    ends = listed(f"{_both(trial)} at λ = {trial.label}" for trial in _ends(trials))
     return (
         f"Validation accuracy is best at λ = {best.label} ({best.validation:.1%}); "
         f"training and validation accuracy are {ends}"
@@ -28,8 +29,8 @@ def on_lambda(trials: Sequence[Trial]) -> str:
 
 
 def on_tidiness(trials: Sequence[Trial]) -> str:
-    scores = _listed(f"{trial.validation:.1%} at tidiness {trial.label}" for trial in trials)
-    looks = _listed(f"{tidiness.roughness(t.model.thetas[0]):.2f}" for t in trials if t.model)
+    scores = listed(f"{trial.validation:.1%} at tidiness {trial.label}" for trial in trials)
+    looks = listed(f"{tidiness.roughness(t.model.thetas[0]):.2f}" for t in trials if t.model)
     return f"Validation accuracy is {scores}; the units' roughness is {looks}, where noise has 3.8"
 
 
@@ -44,12 +45,12 @@ def on_units(trials: Sequence[Trial]) -> str:
 
 
 def on_digits(trials: Sequence[Trial]) -> str:
-    ends = _listed(f"{_both(trial)} with {trial.label} digits" for trial in _ends(trials))
+    ends = listed(f"{_both(trial)} with {trial.label} digits" for trial in _ends(trials))
     return f"Training and validation accuracy are {ends}"
 
 
 def on_rate(trials: Sequence[Trial]) -> str:
-    costs = _listed(f"{trial.last.train_cost:.2f} at α = {trial.label}" for trial in trials)
+    costs = listed(f"{trial.last.train_cost:.2f} at α = {trial.label}" for trial in trials)
     return f"The cost ends at {costs}"
 
 
@@ -61,11 +62,11 @@ def on_batch(trials: Sequence[Trial]) -> str:
     best = min(trials, key=lambda trial: trial.last.train_cost or 0.0)
     others = [told(trial) for trial in _ends(trials) if trial is not best]
     lowest = f"After the same number of passes, the lowest cost is {told(best)}"
-    return f"{lowest}, against {_listed(others)}" if others else lowest
+    return f"{lowest}, against {listed(others)}" if others else lowest
 
 
 def on_start(trials: Sequence[Trial]) -> str:
-    scores = _listed(f"{trial.validation:.1%} from the {trial.label} start" for trial in trials)
+    scores = listed(f"{trial.validation:.1%} from the {trial.label} start" for trial in trials)
     patterns = [different_units(trial.model) for trial in trials if trial.model]
     fewest = min(patterns)
     kinds = "all alike" if fewest == 1 else f"of {fewest} kinds"
@@ -83,8 +84,8 @@ def on_depth(trials: Sequence[Trial]) -> str:
         times = float(f"{max(first, last) / min(first, last):.2g}")
         return f"{times:,g} times {'smaller' if first < last else 'larger'}"
 
-    shares = _listed(f"{share(trial)} with {trial.label}" for trial in trials)
-    scores = _listed(f"{trial.validation:.1%}" for trial in trials)
+    shares = listed(f"{share(trial)} with {trial.label}" for trial in trials)
+    scores = listed(f"{trial.validation:.1%}" for trial in trials)
     return (
         f"Beside the last layer's gradient, the first layer's starts out {shares}; "
         f"validation accuracy ends at {scores}"
@@ -112,11 +113,3 @@ def _ends(trials: Sequence[Trial]) -> Sequence[Trial]:
 
 def _both(trial: Trial) -> str:
     return f"{trial.train:.1%} and {trial.validation:.1%}"
-
-
-def _listed(parts: Iterable[str]) -> str:
-    *others, last = parts
-    if not others:
-        return last
-    joint = ", and " if " and " in last else " and "
-    return ", ".join(others) + joint + last
