@@ -5,7 +5,7 @@ shows the progress, and may raise `Cancelled` to end the work there.
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
 Listener = Callable[[float | None], None]
@@ -37,6 +37,11 @@ def part(start: float | None = None, share: float = 0.0) -> Iterator[None]:
     outer = current()
     with listening(lambda f: outer(None if f is None or start is None else start + share * f)):
         yield
+
+
+def unstoppable() -> AbstractContextManager[None]:
+    """For work that keeps what was done before Stop, and so must not hear it again."""
+    return listening(lambda fraction: None)
 
 
 def chunks(count: int, size: int) -> Iterator[slice]:

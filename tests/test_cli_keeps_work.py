@@ -23,8 +23,8 @@ TRAIN = "train", "--recipe", "course", "--optimizer", "adam"
 
 
 @contextmanager
-def training(out, steps, before=(), **streams):
-    words = [*before, sys.executable, "-m", "digitpad", *TRAIN, "--iterations", str(steps)]
+def training(out, steps, before=(), train=TRAIN, **streams):
+    words = [*before, sys.executable, "-m", "digitpad", *train, "--iterations", str(steps)]
     streams = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE} | streams
     with subprocess.Popen([*words, "--out", out], stdin=subprocess.DEVNULL, **streams) as process:
         try:
@@ -44,9 +44,12 @@ def lesson(tmp_path):
     return tmp_path / "mine.jsonl"
 
 
-@pytest.mark.parametrize(("name", "status"), [("SIGINT", 0), ("SIGTERM", 143), ("SIGHUP", 129)])
-def test_a_signal_keeps_what_was_learnt(tmp_path, name, status):
-    with training(tmp_path / "m.npz", 9_000_000, ["env", "--default-signal"]) as process:
+@pytest.mark.parametrize(
+    ("name", "status", "train"),
+    [("SIGINT", 0, ["train"]), ("SIGTERM", 143, TRAIN), ("SIGHUP", 129, TRAIN)],
+)
+def test_a_signal_keeps_what_was_learnt(tmp_path, name, status, train):
+    with training(tmp_path / "m.npz", 9_000_000, ["env", "--default-signal"], train) as process:
         process.stderr.read(1)
         process.send_signal(getattr(signal, name))
     assert process.returncode == status

@@ -90,9 +90,10 @@ class Run:
         ):
             problem = self._set_up(helper)
             stopped = self._optimise(problem)
-            if self._is_suspect and divergence.ended_worse(self._curve):
-                raise self._diverged()
-            model = self._model(self._thetas, self._gauge.threshold(self._thetas))
+            with progress.unstoppable():
+                if self._is_suspect and divergence.ended_worse(self._curve):
+                    raise self._diverged()
+                model = self._model(self._thetas, self._gauge.threshold(self._thetas))
             record = replace(self._record(self._curve), stopped=stopped)
             if not stopped:
                 with suppress(Cancelled):
@@ -110,7 +111,7 @@ class Run:
                 raise
             stopped = self._step < self.settings.iterations
         if self._shown_step < self._step:
-            with progress.listening(lambda fraction: None), suppress(Cancelled):
+            with progress.unstoppable(), suppress(Cancelled):
                 self._show()
         return stopped
 
@@ -208,7 +209,8 @@ class Run:
     def _diverged(self) -> Diverged:
         first, cost = self._curve[0].total_cost, self._curve[-1].total_cost
         what = "the cost with its tidiness term" if self.settings.tidy else "the cost"
-        reached = f"{cost:.3g}" if math.isfinite(cost) else "more than can be counted"
+        reached = f"{cost:.3g}" if cost < 100 or cost > 1e9 else f"{cost:,.0f}"
+        reached = reached if math.isfinite(cost) else "more than can be counted"
         return Diverged(
             f"Training diverged: {what} went from {first:.3g} to {reached} "
             f"by step {self._step:,}. Try a smaller learning rate.",

@@ -140,5 +140,5 @@ class Jobs(QObject):
 
 
 def _uncancelled(work: Callable[[], Any]) -> Any:
-    with progress.listening(lambda fraction: None):
+    with progress.unstoppable():
         return work()
