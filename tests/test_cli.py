@@ -58,7 +58,8 @@ def test_no_worker_outlives_the_command(tmp_path, ending):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(words, cwd=tmp_path, **pipes) as process:
         assert process.stdout.readline() == b"7\n"
-        assert len(children := psutil.Process(process.pid).children(recursive=True)) > 1
+        children = psutil.Process(process.pid).children(recursive=True)
+        assert len(children) > 1
         for each in (process, *(children if ending == signal.SIGINT else ())):  # as Ctrl-C does
             each.send_signal(ending)
         _, errors = process.communicate(timeout=30)  # the pipes close when the last worker ends

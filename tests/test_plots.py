@@ -199,6 +199,14 @@ def test_images_are_drawn_upright(origin, monkeypatch):
     ]
 
 
+def test_an_exported_line_ends_where_its_chart_does():
+    sheet = Sheet(100, 100, LIGHT)
+    sheet.lines([[(50, 0), (50, 100)]], "#000000", 9, inside=sheet.whole.inset(bottom=50))
+    canvas = FigureCanvasAgg(as_figure(sheet))
+    canvas.draw()
+    assert np.asarray(canvas.buffer_rgba())[30::60, 62, 0].tolist() == [0, 255]
+
+
 def test_figures_for_a_notebook(models, few):
     figures, model, digit = digitpad.figures, models["course"], few.examples[0]
     for figure in (

@@ -64,7 +64,9 @@ def test_the_dot_follows_the_pen_and_a_point_goes_on_to_the_pad(app):
         QTest.keyClick(app["map"], key)
     assert is_on_pad(app, app["map"].spots[0].key)
     for _ in range(2):
-        app.fill(map_number=1000)
+        app.click("clear")
+        QTest.mouseClick(app["map_number"], Qt.MouseButton.LeftButton)
+        QTest.keyClicks(app["map_number"], "1000")
         QTest.keyClick(app["map_number"], KEY.Key_Return)
         assert is_on_pad(app, 999)
         app.click("clear")

@@ -135,6 +135,19 @@ def test_a_lesson_is_learnt_corrected_and_undone(app, home):
     assert app["reading"].text() == "4"
 
 
+def test_delete_among_the_drawings_deletes_the_selected_one_and_leaves_the_pad(app):
+    app.draw(styled("7 plain"))
+    app.press("7")
+    app.view("drawings")
+    grid = app["my_drawings_grid"]
+    QTest.mouseClick(grid.viewport(), LEFT, pos=QPoint(20, 20))
+    QTest.keyClick(grid, Qt.Key.Key_Delete)
+    app.settle()
+    assert (len(app.state.library.deleted_drawings), app["reading"].text()) == (1, "7")
+    QTest.keyClick(grid, Qt.Key.Key_Delete)
+    assert app["reading"].text() == ""
+
+
 def test_lessons_in_quick_succession_are_all_learnt(app):
     for style, key in (("? triangle", "4"), ("? heart", "8")):
         app.click("clear")

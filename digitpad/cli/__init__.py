@@ -26,7 +26,7 @@ def main(words: list[str] | None = None) -> int:
         say("Stopped.")
         return 130
     except DigitpadError as error:
-        say(f"digitpad: {error}")
+        say(f"digitpad: {str(error).rstrip('.')}.")
     except MemoryError:
         say("digitpad: there is not enough memory for that.")
     except BrokenPipeError:

@@ -58,7 +58,9 @@ def as_figure(sheet: Sheet) -> Figure:
         axes = figure.add_axes((0, 0, 1, 1), xlim=(0, sheet.width), ylim=(sheet.height, 0))
         axes.set_axis_off()
         for shape in sheet.shapes:
-            artist = axes.add_artist(_artist(shape, axes.transData))
+            artist = _artist(shape, axes.transData)
+            clip = artist.get_clip_box()
+            axes.add_artist(artist).set_clip_box(clip)  # the axes would put their own in its place
             artist.set_zorder(0)  # so that they lie over each other in order, as on the screen
     return figure
 

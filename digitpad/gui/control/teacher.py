@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from digitpad.digits import SYMBOLS, DigitSet, Drawing, in_words
+from digitpad.digits import DigitSet, Drawing, in_words
 from digitpad.evaluation import are_right
 from digitpad.gui.state.state import State
 from digitpad.ink.lines import to_strokes
@@ -150,7 +150,8 @@ class Teacher(QObject):
             self.round_changed.emit()
             self.state.view_wanted.emit("drawings")
 
-        text = f"Learnt your digits from 0 to {SYMBOLS[len(drawings) - 1]}."
+        last = len(drawings) - 1
+        text = f"Learnt your digits from 0 to {last}." if last else "Learnt your 0."
         self._announce(self.state.library.teach(drawings), drawings, text, show)
 
 

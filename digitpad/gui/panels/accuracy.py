@@ -62,4 +62,4 @@ class AccuracyPanel(Panel):
         # Or a learner would conclude that networks do better on digits that they never saw.
         train, held, _ = figures
         if "MNIST" in held.digits and (held.accuracy or 0) > (train.accuracy or 1):
-            self.captions[1].setText(f"{held.digits}: easier digits")
+            self.captions[1].setText(f"{held.digits}: easier, or luck")

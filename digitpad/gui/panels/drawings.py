@@ -3,8 +3,10 @@
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
 
-from digitpad.digits import SYMBOLS, DigitSet, Drawing
+from digitpad.digits import SYMBOLS, DigitSet, Drawing, in_words
 from digitpad.evaluation import verdicts
 from digitpad.files.strokes import write_drawings
 from digitpad.gui.control.opener import Opener
@@ -20,6 +22,7 @@ from digitpad.library.page import Page
 from digitpad.library.shelves import DAYS_KEPT
 from digitpad.model import Model
 from digitpad.plots import mistakes
+from digitpad.words import counted
 
 EMPTY = (
     "No drawings yet. When the pad misreads you, press the right digit's key and the drawing is "
@@ -69,6 +72,7 @@ class DrawingsPanel(Panel):
         self.round = PlotView(state, "round", "Before and after the guided round")
         self.tiles = Tiles(state, "my_drawings", "My drawings")
         self.tiles.chosen.connect(self._inspect)
+        self.tiles.view.installEventFilter(self)
         self.tiles.view.selectionModel().selectionChanged.connect(self._enable)
         top = row(
             guided,
@@ -82,6 +86,16 @@ class DrawingsPanel(Panel):
         )
         self.setLayout(column(top, self.summary, (self.round, 2), (self.tiles, 3), margin=10))
         self._shown: dict[str, Drawing] = {}
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Among the drawings, Delete is for those selected. Elsewhere it clears the pad."""
+        is_delete = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Delete
+        if not (is_delete and self.delete.isVisible()):
+            return False
+        event.accept()
+        if event.type() == QEvent.Type.KeyPress:
+            self._delete()
+        return True
 
     def refresh(self) -> None:
         state, last = self.state, self.teacher.last_round
@@ -142,17 +156,21 @@ class DrawingsPanel(Panel):
         self.relabel.setCurrentIndex(-1)
         if new is not None and (chosen := self._selected()):
             self.state.library.relabel(chosen, new)
-            self.state.say(f"Relabelled {len(chosen)} as {SYMBOLS[new]}.", can_undo=True)
+            self.state.say(
+                f"Relabelled {counted(len(chosen), 'drawing')}: {in_words(new)}.", can_undo=True
+            )
 
     def _delete(self) -> None:
         if chosen := self._selected():
             self.state.library.delete_drawings(chosen)
-            self.state.say(f"Moved {len(chosen)} to “Recently deleted”.", can_undo=True)
+            self.state.say(
+                f"Moved {counted(len(chosen), 'drawing')} to “Recently deleted”.", can_undo=True
+            )
 
     def _restore(self) -> None:
         if chosen := self._selected():
             self.state.library.restore_drawings(chosen)
-            self.state.say(f"Restored {len(chosen)} of your drawings.", can_undo=True)
+            self.state.say(f"Restored {counted(len(chosen), 'drawing')}.", can_undo=True)
 
     def ask_and_export(self) -> None:
         drawings = list(self.state.library.drawings.values())

@@ -62,6 +62,7 @@ class TrainingPanel(Panel):
         trainer.further_wanted.connect(lambda: self.start(state.whole_entry))
         state.training_set_wanted.connect(self._train_on)
         state.look_changed.connect(self.refresh_soon)
+        self._is_further = False  # of the run in progress
         self._summarise()
         self._pace: list[tuple[float, float]] = []  # recent (time, fraction done)
         self._clock = QTimer(self, interval=100)
@@ -84,6 +85,8 @@ class TrainingPanel(Panel):
             self.state.complain(error)
             return
         self.trainer.start(settings, self.form.sets, self.form.with_drawings, further, paused)
+        self._is_further = bool(further)
+        self._summarise()
 
     def take_step(self) -> None:
         """With no run going, this starts one, paused."""
@@ -98,11 +101,14 @@ class TrainingPanel(Panel):
         self.state.view_wanted.emit("overview")
 
     def _summarise(self) -> None:
-        self.summary.setText(self.form.summary())
+        self.summary.setText(self.form.summary(self._is_further))
 
     def refresh(self) -> None:
         state, trainer, is_running = self.state, self.trainer, bool(self.trainer.job)
         can_replay = not is_running and trainer.replay_key in state.library.entries
+        if self._is_further and not is_running:
+            self._is_further = False
+            self._summarise()
         self.train.setEnabled(not is_running)
         self.pause.setChecked(trainer.paused)
         self.form.setVisible(self.drawer.isChecked())

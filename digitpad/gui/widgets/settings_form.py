@@ -97,6 +97,7 @@ class SettingsForm(QWidget):
             field.returnPressed.connect(self.entered)
             field.textChanged.connect(self._refresh)
             field.setMinimumWidth(44)
+        self.fields["iterations"].setMinimumWidth(64)
         for signal in (
             state.sets_changed,
             state.drawings_changed,
@@ -113,7 +114,7 @@ class SettingsForm(QWidget):
         kept: dict[str, Any] = {"tidy": start.tidy if start else None}
         return choose(**self._chosen(), **kept | self._typed(*FIELDS))
 
-    def summary(self) -> str:
+    def summary(self, is_further: bool = False) -> str:
         """The next run in plain words. Only what the user has changed is named by its term."""
         try:
             s = self.settings()
@@ -125,6 +126,7 @@ class SettingsForm(QWidget):
             if s.hidden
             else "A network with no hidden layer learns"
         )
+        who = "It goes on learning" if is_further else who
         what = self.data.currentText() if self.sets else "handwritten digits"
         what = f"{s.examples:,} {'of ' if self.sets else ''}{what}" if s.examples else what
         changed = [

@@ -154,6 +154,7 @@ class _Painter(QStyledItemDelegate):
         label, read = tiles.digits.labels[row], tiles.read[row]
         side = int(39 * tiles.state.zoom)
         square = QRect(cell.center().x() - side // 2, cell.top() + 3, side, side)
+        painter.fillRect(cell, QColor(theme.surface))  # or Qt's highlight hides the caption
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(square, tiles.image(row))
         if option.state & QStyle.StateFlag.State_Selected:
