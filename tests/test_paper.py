@@ -135,6 +135,13 @@ def test_a_speck_is_no_part_of_a_whole_digit():
     assert np.array_equal(split_picture(picture, whole=True)[0][0].digit, clean)
 
 
+def test_a_whole_digit_keeps_the_bits_of_a_broken_line():
+    picture = painted(styled("7 plain"), 5).copy()
+    clean = split_picture(picture, whole=True)[0][0].box
+    picture[40::10] = picture[41::10] = 255
+    assert split_picture(picture, whole=True)[0][0].box.height >= clean.height - 8
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_patches_and_filters_agree_with_scipy(seed):
     rng = np.random.default_rng(seed)

@@ -56,6 +56,27 @@ def with_mouse(strokes: Strokes, rng: Generator) -> list[Array]:
     return moved
 
 
+def in_haste(strokes: Strokes, rng: Generator) -> list[Array]:
+    """As inside a number: hooks where the pen lands and leaves, and bars that fly off."""
+    strokes = fitted(strokes, 100)
+    width = np.vstack(strokes)[:, 0].max()
+    came_from = [np.array([-40, rng.uniform(0, 100)]), *(stroke[-1] for stroke in strokes)]
+    goes_to = [*(stroke[0] for stroke in strokes[1:]), np.array([width + 40, rng.uniform(0, 60)])]
+
+    def hook(end: Array, towards: Array) -> Array:
+        way = towards - end + rng.normal(0, 15, 2)
+        length = rng.uniform(5, 32) if rng.random() < 0.45 else 0
+        return end + way * length / np.hypot(*way)
+
+    hasty = []
+    for stroke, before, after in zip(strokes, came_from, goes_to, strict=False):
+        across, down = np.ptp(stroke, axis=0)
+        if across > 2 * down and len(strokes) > 1:
+            stroke = stroke[0] + (stroke - stroke[0]) * rng.uniform(0.8, 1.6)
+        hasty.append(np.vstack([hook(stroke[0], before), stroke, hook(stroke[-1], after)]))
+    return hasty
+
+
 def painted(strokes: Strokes, pen: int, size: int = 120) -> Array:
     """A picture of the strokes, black on white, with a round pen `pen` pixels wide."""
     margin = pen // 2 + size // 8

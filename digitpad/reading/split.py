@@ -27,6 +27,9 @@ UNCUT = 0.001
 # The judge has met more wide doodles than a reader of numbers will, and takes some crowded numbers
 # for them. So that chance is cut down for a run this many times as wide as it is tall.
 WIDE, WIDE_DOODLE = 1.7, 0.03
+# In a picture, cuts mangle digits that touch, and so are made too seldom. A digit's chance counts
+# more in a row that is this many times as long as it is tall, which no single digit is.
+LONG_ROW, MANGLED = 2.0, 6.0
 BATCH = 4096  # runs judged at a time; a row of the pad is one batch
 
 # A move of the pen changes one row, and only a few of its runs. So the readings of the last rows
@@ -122,6 +125,8 @@ def _judged(runs: Runs, layout: Layout) -> Array:
             [judge.chances(_looks(evidence, b), evidence.geometry(b)) for b in batches]
         )
     chances[_is_wide(runs, layout), judge.OTHER] *= WIDE_DOODLE
+    if not layout.by_pen and np.ptp(layout.boxes[:, ::2]) > LONG_ROW * layout.height.mean():
+        chances[:, :10] *= MANGLED
     return chances[:, : judge.MISCUT]
 
 

@@ -11,7 +11,7 @@ from scipy.spatial import KDTree
 
 from digitpad import bundled, network
 from digitpad.digits import NOT_A_DIGIT, SYMBOLS, Drawing
-from digitpad.ink.lines import Array
+from digitpad.ink.lines import Array, to_strokes
 from digitpad.ink.paper.patches import patches_of
 from digitpad.model import Model
 from digitpad.reading import judge, pictures, strokes
@@ -26,9 +26,11 @@ from digitpad.training.optimisers.problem import Batch, Problem
 from tools import hands
 from tools.build_models import numbers
 from tools.build_models.numbers import Number
+from tools.build_models.real_numbers import cut_numbers
 
 HIDDEN = 364, 128
-STEPS, BATCH, RATE, DECAY = 48_000, 256, 0.002, 2e-5
+STEPS, BATCH, RATE, DECAY = 56_000, 256, 0.002, 2e-5
+SCANS = 12_000  # of MNIST's training digits
 WHOLE = 0.75  # a run is a character if they share this much of their ink
 
 Examples = tuple[Array, Array, Array]  # each run's looks as bytes, its geometry, and its kind
@@ -51,6 +53,10 @@ class Writers:
             for symbol, styles in bundled.written_styles().items()
             for name in styles
         ]
+        self.numbers = cut_numbers(data)
+        mnist = bundled.thinned(bundled.load("mnist-train"))
+        lines = zip(mnist.lines(np.arange(SCANS)), mnist.labels.tolist(), strict=False)
+        self.scans = [Drawing(to_strokes(line), label) for line, label in lines]
         self.parted = [d for d in self.digits + self.styles if len(d.strokes) > 1]
 
     def number(self, rng: Generator) -> Number:
@@ -71,6 +77,17 @@ class Writers:
         elif rng.random() < 0.08:  # two 1s are easily taken for one digit
             row[:2] = [one_of([d for d in kinds[0] if d.label == 1] or row) for _ in range(2)]
         return numbers.compose(row, rng)
+
+    def real_number(self, rng: Generator) -> Number:
+        return numbers.as_written(self.numbers[rng.integers(len(self.numbers))], rng)
+
+    def scanned(self, rng: Generator) -> Number:
+        """Digits that were written on paper. They have no order of strokes, so none is joined."""
+        row = [self.scans[i] for i in rng.integers(len(self.scans), size=rng.integers(2, 6))]
+        if rng.random() < 0.3:
+            zeros = [d for d in self.scans[rng.integers(SCANS - 99) :][:99] if d.label == 0]
+            row[1:] = zeros[: len(row) - 1]
+        return numbers.compose(row, rng, joining=0)
 
     def close_call(self, rng: Generator) -> Number:
         """Two digits with little room, or round numbers in one stroke; or what looks like them."""
@@ -177,6 +194,9 @@ def build_judge(data: Path, wide: Model, seed: int) -> list[Array]:
         (writers.number, 20_000, False),
         (writers.close_call, 20_000, True),
         (writers.close_call, 10_000, False),
+        (writers.real_number, 2_000, True),
+        (writers.real_number, 1_000, False),
+        (writers.scanned, 7_000, False),
     ]
     parts = [examples(*part, np.random.default_rng([seed, i])) for i, part in enumerate(plan)]
     return train(wide, _together(parts), np.random.default_rng(seed))

@@ -108,7 +108,7 @@ class RecordedRun:
 
     def train(self, batches: Iterator[Batch]) -> Model:
         s, gauge, step, began = self.settings, self.gauge, 0, time.perf_counter()
-        due = set(np.ceil(np.linspace(0, 1, SNAPSHOTS) ** 2 * s.iterations))
+        due = set(np.geomspace(10, s.iterations, SNAPSHOTS).round())  # even on a long run's axis
         curve = [gauge.measure(self.weights(), 0, 0.0).point]
 
         def visit(weights: Weights) -> None:

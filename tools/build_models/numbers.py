@@ -10,11 +10,12 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image, ImageDraw
 
-from digitpad.digits import Drawing
+from digitpad.digits import NOT_A_DIGIT, Drawing
 from digitpad.ink.lines import Array, along
 from digitpad.ink.marks import Box
 from digitpad.reading import judge
 from tools import hands
+from tools.build_models.real_numbers import Characters
 
 SMALL = {0: 0.3, 1: 0.15}  # how often these digits are written much smaller than the rest
 
@@ -36,11 +37,27 @@ def alone(drawing: Drawing, rng: Generator) -> Number:
     return _finished(characters, [*strokes], rng, lean=rng.normal(0, 0.08), tilt=0)
 
 
+def as_written(written: Characters, rng: Generator) -> Number:
+    """A real number, its characters a little moved and all of it a little stretched."""
+    height = np.median(
+        [Box.around(np.vstack(ink)).height for text, ink in written if text.isdigit()]
+    )
+    corner = np.vstack([stroke for _, ink in written for stroke in ink]).min(0)
+    stretch = np.array([np.exp(rng.normal(0, 0.12)), 1]) / height
+    characters = []
+    for text, ink in written:
+        shift = rng.normal(0, 0.04, 2)
+        kind = int(text) if text.isdigit() else _KINDS[text]
+        characters.append(Character(kind, [(s - corner) * stretch + shift for s in ink]))
+    strokes = [stroke for character in characters for stroke in character.strokes]
+    return _finished(characters, strokes, rng, lean=rng.normal(0, 0.1), tilt=rng.normal(0, 0.02))
+
+
 def compose(drawings: Sequence[Drawing], rng: Generator, joining: float | None = None) -> Number:
     """The drawings side by side, with signs among them. `joining` is how often a 0 is joined on."""
     usual_gap = rng.choice([-0.03, 0.1, 0.25, 0.6], p=[0.35, 0.3, 0.25, 0.1])
     unevenness, habit = rng.uniform(0.03, 0.2), rng.choice([0.02, 0.8], p=[0.8, 0.2])
-    joining = joining or habit
+    joining = habit if joining is None else joining
     waiting: list[Character] = []
     if rng.random() < 0.08:
         waiting.append(_sign(rng.choice([judge.MINUS, judge.POINT], p=[0.8, 0.2]), rng))
@@ -90,15 +107,21 @@ def compose(drawings: Sequence[Drawing], rng: Generator, joining: float | None =
 
 
 _LOW_SIGNS = judge.POINT, judge.COMMA
+_KINDS = {".": judge.POINT, ",": judge.COMMA, "-": judge.MINUS}
 
 
 def _character(drawing: Drawing, height: float, rng: Generator) -> Character:
-    strokes = hands.with_mouse(drawing.strokes, rng) if rng.random() < 0.25 else drawing.strokes
+    strokes, is_digit = drawing.strokes, drawing.label != NOT_A_DIGIT
+    is_traced = is_digit and len(strokes) > 3  # from a scan, in bits that must stay together
+    if not is_traced and rng.random() < 0.25:
+        strokes = hands.with_mouse(strokes, rng)
+    if is_digit and len(strokes) < 3 and rng.random() < 0.12:
+        strokes = hands.in_haste(strokes, rng)
     strokes = hands.fitted(strokes, 1)
     scale = height / max(Box.around(np.vstack(strokes)).height, 0.5)
     stretch = scale * np.array([np.exp(rng.normal(0, 0.18)), 1])
     # A stroke of a real hand strays from where it was meant to go.
-    slip = 0.06 * height * rng.random() ** 2
+    slip = 0 if is_traced else 0.06 * height * rng.random() ** 2
     return Character(drawing.label, [s * stretch + rng.normal(0, slip, 2) for s in strokes])
 
 
