@@ -260,3 +260,14 @@ def test_a_right_click_or_the_menu_key_saves_a_plot(app, answer, tmp_path, reaso
         QTest.keyClick(QApplication.activePopupWidget(), key)
     app.settle()
     assert len(path.read_text("utf-8-sig").splitlines()) == 26
+
+
+def test_a_view_out_of_sight_gives_back_the_room_of_larger_text(app):
+    app.view("gallery")
+    app.view("overview")
+    needed = app["views"].minimumSizeHint().width()
+    for size, view in (((1920, 1080), "gallery"), ((1920, 1080), "overview"), ((1366, 720), "")):
+        app.window.resize(*size)
+        app.window.look.apply()
+        app.view(view)
+    assert app["views"].minimumSizeHint().width() == needed

@@ -5,7 +5,7 @@ from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QLayout, QTabWidget
 
 from digitpad.digits import DigitSet
 from digitpad.explain import Unit
@@ -66,6 +66,7 @@ class Views(QTabWidget):
         controls.state.unit_wanted.connect(self._show_unit)
         controls.state.digits_wanted.connect(self._show_digits)
         controls.state.view_wanted.connect(self.open)
+        controls.state.look_changed.connect(self._lay_out_afresh)
 
     @property
     def current(self) -> str:
@@ -89,6 +90,11 @@ class Views(QTabWidget):
     def _switch(self) -> None:
         self.switched.emit()
         self.panel(self.current)
+
+    def _lay_out_afresh(self) -> None:
+        """Or a view that is out of sight would go on asking for the room of larger text."""
+        for layout in reversed(self.findChildren(QLayout)):
+            layout.activate()
 
     def _show_unit(self, unit: Unit) -> None:
         layers = len(self.controls.state.model.layers)

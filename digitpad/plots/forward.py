@@ -150,7 +150,7 @@ def _connect(
             continue
         amount, size = float(flow[j, i]), float(strength[j, i] / top)
         start, end = source.leaving[i], target.arriving[j]
-        pen, opacity = 0.4 + widest * size, 0.4 + 0.5 * size if is_last else 0.15 + 0.3 * size
+        pen, opacity = 0.4 + widest * size, 0.4 + 0.5 * size if is_last else 0.25 + 0.3 * size
         first, second = (layer, int(source.units[i])), (layer + 1, int(target.units[j]))
         names = explain.unit_name(model, first), explain.unit_name(model, second)
         a, weight = race.activations[layer][first[1]], model.thetas[layer][second[1], 1 + first[1]]
