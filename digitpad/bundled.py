@@ -44,6 +44,16 @@ def thinned(digits: DigitSet) -> DigitSet:
 
 
 @cache
+def mnist_train_part(start: int, stop: int, step: int, preparation: str) -> DigitSet:
+    """Some of MNIST's training digits. For "pad", which would thin them, as centre lines."""
+    whole = load("mnist-train")
+    if preparation != "pad":
+        return whole.take(slice(start, stop, step))
+    part = thinned(whole).take(slice(start, stop, step))
+    return replace(part, examples=part.examples.astype(np.float32))
+
+
+@cache
 def _thinned_mnist() -> DigitSet:
     with np.load(asset("data/mnist-lines.npz")) as arrays:
         lines = arrays["steps"].cumsum(2, dtype=np.uint8)  # steps pack smaller than places do

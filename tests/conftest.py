@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -26,6 +27,10 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # as the app does, so that no collection goes through all that was imported
 
 
 @pytest.hookimpl(wrapper=True)
@@ -61,7 +66,7 @@ def models():
     """A model of each shape that the views must cope with."""
     shapes = {"none": 0, "wide": 400, "deep": (30, 12)}
     trained = {
-        k: digitpad.train("course", hidden=h, optimizer="adam", iterations=60)
+        k: digitpad.train("course", hidden=h, optimizer="adam", iterations=10 if h == 400 else 60)
         for k, h in shapes.items()
     }
     quick = {"optimizer": "adam", "iterations": 100, "output": "softmax"}

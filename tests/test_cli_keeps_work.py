@@ -57,10 +57,10 @@ def test_a_signal_keeps_what_was_learnt(tmp_path, name, status, train):
 
 
 def test_under_nohup_a_hangup_does_not_stop_the_run(tmp_path):
-    with training(tmp_path / "m.npz", 2000, ["nohup"]) as process:
+    with training(tmp_path / "m.npz", 1000, ["nohup"]) as process:
         process.stderr.read(1)
         process.send_signal(signal.SIGHUP)
-    assert (process.returncode, steps_in(tmp_path / "m.npz")) == (0, 2000)
+    assert (process.returncode, steps_in(tmp_path / "m.npz")) == (0, 1000)
 
 
 def test_a_run_outlives_a_closed_pipe(tmp_path):

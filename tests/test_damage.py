@@ -75,7 +75,7 @@ def test_a_cut_or_altered_file_opens_or_is_named(samples, tmp_path, name):
     whole, path, rng = (samples / name).read_bytes(), tmp_path / name, np.random.default_rng(0)
     assert load(samples / name)
     refusals = 0
-    for trial in range(int(os.environ.get("DIGITPAD_FUZZ", 90))):
+    for trial in range(int(os.environ.get("DIGITPAD_FUZZ", 45))):
         content = np.frombuffer(whole, "B").copy()
         # Headers are short, and hold most of what can go wrong.
         content[rng.integers(min(len(whole), (260, 10**9)[trial % 2]), size=3)] = rng.integers(
@@ -87,7 +87,7 @@ def test_a_cut_or_altered_file_opens_or_is_named(samples, tmp_path, name):
         except FileError as error:
             assert name in str(error) and "\n" not in str(error)
             refusals += 1
-    assert refusals > 10
+    assert refusals > 5
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,7 @@ def results(name):
 
 
 def with_last(trial, **figures):
-    curve = (*trial.record.curve[:-1], trial.last._replace(**figures))
+    curve = (trial.record.curve[0], trial.last._replace(**figures))
     return trial._replace(record=replace(trial.record, curve=curve))
 
 
@@ -239,18 +239,22 @@ def test_a_network_is_put_on_the_pad_and_kept_once(launch, monkeypatch, command,
     assert "Click" in app["experiment_hint"].text()
 
     app.click_spot("experiment", "2")
+    app.settle()
     assert app.state.model.name == "Learning rate: 2"
     assert "“Learning rate: 2” is on the pad" in app["message"].text()
     assert np.array_equal(app.state.model.thetas[0], trials[2].model.thetas[0])
     QTest.keyClick(app["experiment"], Qt.Key.Key_Right)
     QTest.keyClick(app["experiment"], Qt.Key.Key_Return)
+    app.settle()
     assert app.state.model.name == "Learning rate: 0.02"
     app.click_spot("experiment", "2")
+    app.settle()
     assert app.state.model.name == "Learning rate: 2"
     assert sorted(names(app)) == sorted([*before, "Learning rate: 0.02", "Learning rate: 2"])
 
     app.state.library.delete_model(app.state.key)
     app.click_spot("experiment", "2")
+    app.settle()
     assert app.state.model.name == "Learning rate: 2"
 
     app.view("runs")
@@ -265,6 +269,7 @@ def test_a_network_is_put_on_the_pad_and_kept_once(launch, monkeypatch, command,
     kept = names(later)
     run_in(later, "Learning rate")
     later.click_spot("experiment", "0.02")
+    later.settle()
     assert later.state.model.name == "Learning rate: 0.02" and names(later) == kept
 
 

@@ -41,8 +41,9 @@ def installed(tmp_path_factory):
     shutil.rmtree(folder / "source")
     (wheel,) = folder.glob("*.whl")
     assert wheel.stat().st_size < 20_000_000
-    run(sys.executable, "-m", "venv", folder / "venv")
-    run(folder / "venv/bin/pip", "install", "--no-deps", wheel)
+    run(sys.executable, "-m", "venv", "--without-pip", folder / "venv")
+    pip = sys.executable, "-m", "pip", "--python", folder / "venv/bin/python"
+    run(*pip, "install", "--no-deps", wheel)
     (packages,) = folder.glob("venv/lib/*/site-packages")
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     where = run(
@@ -93,6 +94,7 @@ def screen():
 
 
 def test_it_opens_reads_and_trains(installed, screen, home, tmp_path):
+    session = home / "session.json"
     with subprocess.Popen([installed], env=screen, cwd=tmp_path, stderr=subprocess.PIPE) as app:
         try:
             window = run(
@@ -116,14 +118,19 @@ def test_it_opens_reads_and_trains(installed, screen, home, tmp_path):
             do(f"windowfocus --sync {window} sleep 0.5")
             do("move 170 200 mousedown 1 sleep 0.1 move 280 200 sleep 0.1 move 220 340 mouseup 1")
             do("sleep 0.2 key ctrl+t")
+            # The session names a run as soon as that has a model to show.
+            wait_for(lambda: session.exists() and json.loads(session.read_text())["model"] != "pad")
+            do("sleep 0.3 key Escape")
             (model,) = wait_for(lambda: list(home.glob("models/*.npz")))
             do("key ctrl+q")
             assert app.wait(30) == 0
         finally:
             app.kill()
         assert b"Traceback" not in app.stderr.read()
-    strokes = json.loads((home / "session.json").read_text())["strokes"]
-    assert digitpad.read(strokes, model)[0].text == "7"
+    strokes = json.loads(session.read_text())["strokes"]
+    assert digitpad.read(strokes)[0].text == "7"
+    curve = digitpad.load_model(model).record.curve
+    assert curve[-1].cost < curve[0].cost
     assert (
         json.loads(run(installed, "evaluate", "mnist-test", "--json", cwd=tmp_path))["accuracy"]
         > 0.973

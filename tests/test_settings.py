@@ -31,7 +31,7 @@ def test_the_defaults_learn_a_small_set(recipe, optimizer, steps, count, least):
 @pytest.mark.parametrize("recipe", RECIPES)
 def test_scribbles_do_not_drown_a_small_set(recipe):
     digits = course_digits(10)
-    model = digitpad.train(recipe, data=[digits, "scribbles"], optimizer="lbfgs", iterations=60)
+    model = digitpad.train(recipe, data=[digits, "scribbles"], optimizer="lbfgs", iterations=40)
     assert digitpad.evaluate(digits, model).accuracy == 1
     assert digitpad.evaluate(bundled.scribbled(600, seed=9), model).refused > 0.5
 

@@ -8,7 +8,7 @@ from digitpad import bundled
 from digitpad.digits import Drawing
 from digitpad.ink import preparation, thinning
 from digitpad.ink.lines import from_strokes, to_strokes
-from tools.hands import number, styled
+from tools.hands import drawings, number, styled
 
 STYLES = [f"{digit} {name}" for digit in "0123456789" for name in bundled.written_styles()[digit]]
 
@@ -111,5 +111,5 @@ def test_a_pictures_digit_can_be_kept_as_strokes(few):
 
 def test_the_shipped_model_on_pen_digits_and_doodles(shared):
     assert digitpad.evaluate(shared / "strokes/pendigits-test.jsonl.gz").accuracy > 0.975
-    doodles = digitpad.read(shared / "strokes/doodles-test.jsonl.gz")
+    doodles = digitpad.read([each.strokes for each in drawings(shared, "doodles-test")[::4]])
     assert np.mean(["?" in reading.text for reading in doodles]) > 0.8

@@ -19,7 +19,8 @@ def same_weights(a, b):
 
 @pytest.mark.parametrize("optimizer", QUICK)
 @pytest.mark.parametrize("hidden", [0, 25, (20, 15)])
-def test_every_optimiser_lowers_the_real_cost(optimizer, hidden):
+def test_every_optimiser_lowers_the_real_cost(optimizer, hidden, monkeypatch):
+    monkeypatch.setattr("digitpad.training.run.SNAPSHOTS", 8)
     seen = []
     steps = QUICK[optimizer]
     model = digitpad.train(

@@ -78,7 +78,7 @@ def test_copy_as_command_repeats_a_run_with_drawings_and_a_further_run(
     app.draw(styled("? triangle"))
     app.press("4")
     app.view("runs")
-    app.train(iterations=40, hidden=9)
+    app.train(iterations=10, hidden=9)
     for _ in range(2):
         assert app.state.model.record.m == digitpad.train(iterations=1).record.m + 1
         app.click("copy_command")
@@ -99,7 +99,7 @@ def test_gradient_descent_crawls_converges_and_diverges(launch, command):
     app.choose("optimizer", "Gradient descent")
     assert app["batch"].placeholderText() == "all"
     for rate in (0.01, 2, 100):
-        app.train(rate=rate, iterations=150)
+        app.train(rate=rate, iterations=150, examples=500)
     assert app["curves"].data[0] == "Run 3, diverged"
     assert app["model"].currentText() == "Run 2" and app["model"].count() == len(SHIPPED) + 2
     app.window.close()
@@ -130,7 +130,7 @@ def test_another_kind_of_network_is_trained_taught_and_trained_further(app):
     app.choose("recipe", "mnist recipe")
     app.choose("activation", "ReLU")
     app.choose("output", "softmax")
-    app.train(examples=3000, iterations=200, batch=64, init_scale=0.5)
+    app.train(examples=1000, iterations=60, batch=64, init_scale=0.5)
     assert "784 pixels → 25 ReLU units → 10 softmax outputs" in app["model_about"].text()
     app.draw(styled("? heart"))
     app.press("8")

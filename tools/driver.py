@@ -97,19 +97,20 @@ class Driver:
         while not condition():
             if time.monotonic() > deadline:
                 raise TimeoutError(f"gave up waiting; the window says: {self['message'].text()}")
-            pause(0.01)
+            pause(0.004)
 
     def settle(self) -> None:
         """Wait until no work is left, but for a paused run, and every panel is up to date."""
 
         def is_calm() -> bool:
-            trainer = self.window.trainer
+            trainer, messages = self.window.trainer, self.window.messages
             job = trainer.job
             waiting = [job] if job and trainer.paused and not job.cancelled else []
-            panels = (panel.is_stale for panel in self.window.findChildren(Panel))
+            # The messages only wait to see whether a job lasts.
+            panels = (p.is_stale for p in self.window.findChildren(Panel) if p is not messages)
             return self.state.jobs.running == waiting and not any(panels)
 
-        pause(0.01)
+        pause(0.001)
         self.wait(is_calm)
         QApplication.processEvents()
 

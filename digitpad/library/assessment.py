@@ -62,7 +62,7 @@ def _training(model: Model) -> Figure:
         course = bundled.load("course")
         return Figure(accuracy(model, course), "the course's 5,000, which it probably learnt")
     whole = bundled.load(RECIPES[recipe_for(model.preparation)].data[0])
-    (sample,) = measuring.sampled([whole])
+    (sample,) = measuring.sampled([whole], model.preparation)
     if record.settings.examples or not record.trained_on.endswith(f" of {whole.name}"):
         return Figure(None, "not measured again: the run's digits are not kept")
     return Figure(accuracy(model, sample), f"{len(sample):,} of {whole.name}")

@@ -1,7 +1,7 @@
 """The points of a run's curve: quick figures, in float32, on samples of the digits."""
 
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -51,8 +51,8 @@ class Gauge:
         self._can_refuse = training_set.has_non_digits  # or it cannot tell a scribble
         self._preparation = preparation
         self._like, self._unseen = (
-            sampled(training_set.like_held_out),
-            sampled([training_set.held_out]),
+            sampled(training_set.like_held_out, preparation),
+            sampled([training_set.held_out], preparation),
         )
         rows = _spread(len(feed.x))
         self._fed = feed.x[rows], feed.y[rows]
@@ -115,27 +115,20 @@ class Gauge:
         return Sample(x, targets(labels, self._objective.units.output), labels)
 
 
-def sampled(sets: Sequence[DigitSet]) -> Sequence[DigitSet]:
+def sampled(sets: Sequence[DigitSet], preparation: str) -> Sequence[DigitSet]:
     """At most `SAMPLE` digits in all."""
     if list(map(bundled.name_of, sets)) == ["mnist-train"]:
-        return [_like_mnist_validation()]
+        # These alternate between a hard kind and an easy one, and only the last of the easy kind
+        # are read about as well as the validation digits by a network that has learnt neither.
+        # A sample of both would suggest that networks do better on digits that they never saw.
+        end = len(sets[0])
+        return [bundled.mnist_train_part(end + 1 - 2 * SAMPLE, end, 2, preparation)]
     starts = np.cumsum([0, *map(len, sets)])
     if starts[-1] <= SAMPLE:
         return sets
     rows = np.arange(starts[-1])[_spread(starts[-1])]
     each = np.split(rows, np.searchsorted(rows, starts[1:-1]))
     return [s.take(own - start) for s, own, start in zip(sets, each, starts, strict=False)]
-
-
-@cache
-def _like_mnist_validation() -> DigitSet:
-    """MNIST's training digits alternate between a hard kind and an easy one.
-
-    A network that has learnt none of them reads the last of the easy kind nearly as well as the
-    validation digits, and the hard kind over a point worse. A sample of both would suggest that
-    networks do better on digits that they never saw.
-    """
-    return bundled.load("mnist-train").take(slice(1 - 2 * SAMPLE, None, 2))
 
 
 def names(sets: Sequence[DigitSet]) -> str:

@@ -36,7 +36,7 @@ def _drawn_sets(preparation: str) -> frozenset[str]:
 @cache
 def rehearsal(preparation: str) -> DigitSet:
     """The bundled digits that a model keeps practising during a lesson."""
-    sets = [bundled.load("mnist-train").take(slice(12_000))]
+    sets = [bundled.mnist_train_part(0, 12_000, 1, preparation)]
     if _drawn_sets(preparation):
         sets += [bundled.written(3000), bundled.scribbled(900)]
     return DigitSet.joined(sets)
@@ -113,7 +113,9 @@ def _mixed(
     old: Batch, turns: Array, new: Batch, count: int, rng: np.random.Generator
 ) -> Iterator[Batch]:
     """Batches of the old examples, as often as they appear in `turns`, with `count` new ones."""
+    x, y = map(np.concatenate, zip(old, new, strict=True))
     while True:
         i = turns[rng.integers(len(turns), size=REHEARSED)]
         j = rng.integers(len(new[0]), size=count)
-        yield np.concatenate([old[0][i], new[0][j]]), np.concatenate([old[1][i], new[1][j]])
+        rows = np.concatenate([i, len(old[0]) + j])
+        yield x.take(rows, axis=0), y.take(rows, axis=0)

@@ -26,9 +26,13 @@ class Scale(NamedTuple):
     plus: Array | float = 0.0
 
     def __call__(self, x: Array) -> Array:
+        if np.all(self.times == 1) and not np.any(self.plus):  # as for most networks' inputs
+            return x
         # Before it is flattened, an image may have a number for each of its columns.
         times, plus = (np.resize(part, x.shape[1]).astype(x.dtype) for part in self)
-        return x * times + plus
+        scaled = x * times
+        scaled += plus
+        return scaled
 
 
 class Bend(NamedTuple):

@@ -11,6 +11,7 @@ from digitpad.gui.state.state import State
 from digitpad.gui.widgets.basic import button, choice, column, label, named, row
 from digitpad.gui.widgets.panel import Panel
 from digitpad.gui.widgets.plot_view import PlotView
+from digitpad.model import Model
 from digitpad.plots.experiments import experiment
 from digitpad.training.experiments import EXPERIMENTS, Trial, run_experiment
 
@@ -65,10 +66,16 @@ class ExperimentsPanel(Panel):
         self.refresh()
 
     def _keep(self, trial_label: str) -> None:
-        """Put a trial's network on the pad, and on the list of models unless it is there."""
         name, trials = self.view.data
         trial = next(trial for trial in trials if trial.label == trial_label)
         model = replace(trial.model, name=EXPERIMENTS[name].name(trial_label))
+        # The views will want its whole curve, which takes too long to measure between two frames.
+        self.state.jobs.start(
+            lambda: trial.record.curve[:], lambda _: self._use(model), slot="keep"
+        )
+
+    def _use(self, model: Model) -> None:
+        """Put a network on the pad, and on the list of models unless it is there."""
         library = self.state.library
         for key, entry in library.entries.items():
             if entry.model.name == model.name and entry.model.reads_like(model):

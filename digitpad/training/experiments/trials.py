@@ -21,7 +21,7 @@ class Trial(NamedTuple):
     label: str
     record: Record
     model: Model | None  # None if it diverged
-    gradient_sizes: tuple[float, ...]  # of each layer, before the first step
+    gradient_sizes: tuple[float, ...]  # of each layer, before the first step, for a chart of them
 
     @property
     def last(self) -> Point:
@@ -71,26 +71,31 @@ def run_experiment(
     share = 1 / len(experiment.trials)
     for label in experiment.trials:
         with progress.part(len(trials) * share, share):
-            trials.append(run_trial(label, experiment.settings(label)))
+            trials.append(run_trial(experiment, label))
         watch(trials[-1])
     return trials
 
 
-def run_trial(label: str, settings: Settings) -> Trial:
+def run_trial(experiment: Experiment, label: str) -> Trial:
+    """Only what its chart shows is measured now, which spares most trials a third of their time."""
+    settings = experiment.settings(label)
     training_set = gather(settings)
     sizes: list[float] = []
 
     def measure_start(snapshot: Snapshot) -> None:
-        if snapshot.point.step == 0:
-            sizes.extend(gradient_sizes(snapshot.model, training_set.like_held_out[0]))
+        sizes.extend(gradient_sizes(snapshot.model, training_set.like_held_out[0]))
+        run.watch = None
 
+    run = Run(settings, training_set, measure_start if experiment.chart == "gradients" else None)
     try:
-        model = Run(settings, training_set, measure_start).train()
+        model = run.train()
     except Diverged as diverged:
         return Trial(label, diverged.record, None, tuple(sizes))
     assert model.record
     if model.record.stopped:  # half a trial cannot be compared with whole ones
         raise Cancelled
+    with progress.part():
+        _ = model.record.curve[0 if experiment.chart == "cost" else -1 :]
     return Trial(label, model.record, model, tuple(sizes))
 
 
