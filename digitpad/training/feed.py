@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from contextvars import copy_context
 from itertools import repeat
@@ -48,7 +48,7 @@ def feed_for(
 
         if batch:
             sample, coming = fresh(2000), ahead(map(fresh, repeat(max(FRESH, batch))), helper)
-            return Feed(replayed(lambda size: next(coming), batch, rng), *sample)
+            return Feed(replayed(coming, batch, rng), *sample)
         # Without batches, the cost must hold still. One bent copy of each of a few digits would
         # not stand for them, so a small set gets several.
         x, y = fresh(max(training_set.size, FRESH))
@@ -125,7 +125,7 @@ def shuffled(x: Array, y: Array, batch: int, rng: np.random.Generator) -> Iterat
 
 
 def replayed(
-    fresh: Callable[[int], Batch],
+    fresh: Iterator[Batch],
     batch: int,
     rng: np.random.Generator,
     uses: int = 28,
@@ -133,11 +133,12 @@ def replayed(
 ) -> Iterator[Batch]:
     """Batches from a pool whose oldest examples keep being replaced by `fresh` ones.
 
+    Those come in blocks of one size, which is at least a batch.
     Making an example takes ten times as long as learning from it, so each serves about
     `uses` times. Small batches are slow enough for more of their examples to be new.
     """
-    size, made = max(FRESH, batch), 0
-    new = fresh(size)
+    new = next(fresh)
+    size, made = len(new[0]), 0
     x, y = (np.empty((max(pool // size, 1) * size, part.shape[1]), np.float32) for part in new)
     while True:
         oldest = slice(made % len(x), made % len(x) + size)
@@ -146,4 +147,4 @@ def replayed(
         steps = min(uses * size // batch, FRESH)
         for start in rng.integers(min(made, len(x)) - batch + 1, size=steps):
             yield x[start : start + batch], y[start : start + batch]
-        new = fresh(size)
+        new = next(fresh)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import repeat
 
 import numpy as np
 from numpy.random import Generator
@@ -44,7 +45,8 @@ def build_wide(corpus: Corpus, seed: int) -> Model:
         x, labels = distorter.take(count)
         return x, targets(labels, WIDE.output)
 
-    batches = feed.replayed(fresh, BATCH, rng, uses=6, pool=100 * feed.FRESH)
+    blocks = map(fresh, repeat(feed.FRESH))
+    batches = feed.replayed(blocks, BATCH, rng, uses=6, pool=100 * feed.FRESH)
     objective = Objective(WIDE.units, WIDE.lam or 0, training_set.size, tidy=WIDE_PRICES)
     run = RecordedRun(replace(WIDE, seed=seed), objective, corpus, fresh(5000), rng)
     model = run.train(batches)
